@@ -1,0 +1,35 @@
+# The settings that every target of the project shares.
+function(lazuli_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Fused multiply-add would let one seed give different runs on different processors.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wconversion -ffp-contract=off
+    $<$<BOOL:${LAZULI_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# A top-level library, known to its users as lazuli::NAME.
+function(lazuli_library name)
+  add_library(lazuli_${name} STATIC ${ARGN})
+  add_library(lazuli::${name} ALIAS lazuli_${name})
+  lazuli_configure(lazuli_${name})
+  target_include_directories(lazuli_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+endfunction()
+
+function(lazuli_executable name)
+  add_executable(${name} ${ARGN})
+  lazuli_configure(${name})
+endfunction()
+
+# Lets the target's sources include text files, each as "NAME.inc", where a string literal may stand.
+function(lazuli_embed target)
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    set(literal "R\"embedded(${text})embedded\"")
+    file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "@literal@" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  # SYSTEM, since ISO C++ promises no literal longer than 64 KiB and clang would say so.
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
