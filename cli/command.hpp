@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "emulator/control/document.hpp"
+
+namespace lazuli::cli {
+
+enum ExitStatus : std::uint8_t { kFine = 0, kCheckFailed = 1, kBadInput = 2 };
+
+struct Option {
+  /// Comma-separated spellings, of which the first is the key. With no dashes, it is positional.
+  std::string names{};
+  /// What the help calls the value. Empty for a switch.
+  std::string value{};
+  std::string help{};
+  bool repeatable = false;
+};
+
+/// A subcommand, as data, so that only `main.cpp` compiles the command-line library.
+struct Command {
+  std::string name{};
+  std::string summary{};
+  /// One on each line.
+  std::string examples{};
+  std::vector<Option> options{};
+  /// Whether the words after `--` are taken, as the key `command`.
+  bool takes_program = false;
+  /// Is given the options that were typed, each under its key.
+  std::function<ExitStatus(const Node& flags)> run{};
+};
+
+Command serve_command();
+
+}  // namespace lazuli::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string_view>
+
+#include "emulator/account/disturbance.hpp"
+#include "emulator/account/usage.hpp"
+
+namespace lazuli {
+
+/// A finished call, as the counters and the request log take it. It owns none of its text.
+struct CallFacts {
+  CallHead head{};
+  Time time{};
+  /// What the caller is told; null for a success.
+  const Error* error = nullptr;
+  Usage usage{};
+  /// Whether the operation succeeded, even if a fault then hid that from the caller.
+  bool applied = false;
+  bool authenticated = true;
+  /// False for a call that never arrived, which only the log shows.
+  bool arrived = true;
+  /// False for the emulator's own calls, such as the dashboard's.
+  bool counted = true;
+  /// The fault rule or habit that disturbed it.
+  std::string_view fault{};
+
+  [[nodiscard]] bool changed_queue() const {
+    const OperationInfo& operation = info(head.operation);
+    return applied && !usage.empty_poll && operation.effect == Effect::writes &&
+           operation.service() == Service::queue;
+  }
+};
+
+}  // namespace lazuli

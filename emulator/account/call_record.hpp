@@ -1,0 +1,85 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "emulator/account/disturbance.hpp"
+#include "emulator/blob/requests.hpp"
+#include "emulator/queue/requests.hpp"
+
+namespace lazuli {
+
+/// A message or blob that a call touched.
+struct Subject {
+  /// The message's id or the blob's name.
+  std::string name{};
+  /// The message's text, where the call carried it.
+  std::string text{};
+  Time expires_at = kNever;
+  std::int32_t dequeue_count = 0;
+  /// What was uploaded to the blob.
+  Content content{};
+};
+
+/// One storage call, as the gate saw it.
+struct CallRecord {
+  Time time{};
+  std::string caller{};
+  Operation operation{};
+  std::string resource{};
+  /// Azure's error code; empty if the operation took effect, whatever its caller was told.
+  std::string error{};
+  std::vector<Subject> subjects{};
+};
+
+/// Is told of each call to an account, under the account's lock, once its outcome is final.
+class CallObserver {
+ public:
+  virtual ~CallObserver() = default;
+  virtual void observe(CallRecord call) = 0;
+
+  /// If true, `disturb` is asked before each call.
+  [[nodiscard]] virtual bool disturbs() const { return false; }
+  virtual void disturb(const CallHead& /*call*/, Disturbance& /*disturbance*/) {}
+};
+
+template <Request R>
+std::vector<Subject> subjects_of(const R& request, const ResultOf<R>& result) {
+  if constexpr (requires { request.content; }) {
+    return {{.name = request.blob, .content = request.content}};
+  } else if constexpr (requires { request.blob; }) {
+    return {{.name = request.blob}};
+  } else if constexpr (std::same_as<R, PutMessage>) {
+    if (!result) return {{.text = request.text}};
+    return {{.name = result->id, .text = request.text, .expires_at = result->expires_at}};
+  } else if constexpr (std::same_as<R, UpdateMessage>) {
+    return {{.name = request.id, .text = request.text.value_or("")}};
+  } else if constexpr (std::same_as<R, DeleteMessage>) {
+    return {{.name = request.id}};
+  } else if constexpr (std::same_as<typename R::Reply, std::vector<Message>>) {
+    std::vector<Subject> subjects;
+    if (!result) return subjects;
+    for (const Message& message : *result) {
+      subjects.push_back({.name = message.id,
+                          .text = message.text,
+                          .expires_at = message.expires_at,
+                          .dequeue_count = message.dequeue_count});
+    }
+    return subjects;
+  } else {
+    return {};
+  }
+}
+
+template <Request R>
+std::unique_ptr<CallRecord> record_of(const CallHead& call, Time time, const R& request,
+                                      const ResultOf<R>& result) {
+  return std::make_unique<CallRecord>(CallRecord{.time = time,
+                                                 .caller = std::string(call.client),
+                                                 .operation = call.operation,
+                                                 .resource = std::string(call.resource),
+                                                 .error = result ? "" : result.error().code,
+                                                 .subjects = subjects_of(request, result)});
+}
+
+}  // namespace lazuli

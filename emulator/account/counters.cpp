@@ -1,0 +1,148 @@
+#include "emulator/account/counters.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "emulator/core/names.hpp"
+#include "emulator/core/quantity.hpp"
+
+namespace lazuli {
+namespace {
+
+// Azure bills what it authenticated, unless the failure is its own. A preflight carries no
+// credentials and is billed only when it succeeds.
+bool is_billed(Operation operation, const Error* error, bool authenticated) {
+  if (error == nullptr) return true;
+  return authenticated && error->status < 500 && operation != Operation::queue_preflight;
+}
+
+}  // namespace
+
+Tally& Tally::operator+=(const Tally& more) {
+  requests += more.requests;
+  transactions += more.transactions;
+  empty_polls += more.empty_polls;
+  redeliveries += more.redeliveries;
+  repeated_puts += more.repeated_puts;
+  bytes_in += more.bytes_in;
+  bytes_out += more.bytes_out;
+  cost += more.cost;
+  return *this;
+}
+
+Tally Counters::of(Operation operation) const {
+  Tally sum;
+  for (const CounterRow& row : rows) {
+    if (row.operation == operation) sum += row.tally;
+  }
+  return sum;
+}
+
+Tally Counters::of(std::string_view resource) const {
+  Tally sum;
+  for (const CounterRow& row : rows) {
+    if (row.resource == resource) sum += row.tally;
+  }
+  return sum;
+}
+
+std::optional<double> Counters::monthly_cost_usd() const {
+  if (elapsed < Seconds{1}) return std::nullopt;
+  return cost_usd() * to_seconds(kMonth) / to_seconds(elapsed);
+}
+
+std::vector<std::string> Counters::hints() const {
+  std::vector<std::string> hints;
+  const std::uint64_t polls =
+      of(Operation::get_messages).requests + of(Operation::peek_messages).requests;
+  if (polls >= 10 && 2 * empty_polls >= polls) {
+    hints.push_back(fmt::format(
+        "{}% of {} polls found no message; `lazuli compare` shows what back-off would save.",
+        100 * empty_polls / polls, polls));
+  }
+  if (redeliveries != 0) {
+    hints.push_back(fmt::format(
+        "Messages delivered again: {}. A worker failed, or outlasted its visibility timeout.",
+        redeliveries));
+  }
+  if (repeated_puts != 0) {
+    hints.push_back(
+        fmt::format("Puts that a retry repeated: {}. Their consumers see each such message twice.",
+                    repeated_puts));
+  }
+  return hints;
+}
+
+std::vector<CounterRow>& Meter::rows_of(std::string_view resource) {
+  if (latest_ != nullptr && latest_->first == resource) return latest_->second;
+  auto found = rows_.find(resource);
+  if (found == rows_.end()) {
+    const bool named =
+        resource.empty() || (rows_.size() < kMaxResources && check_resource_name(resource).ok());
+    found = rows_.try_emplace(std::string(named ? resource : kOthers)).first;
+  }
+  latest_ = &*found;
+  return found->second;
+}
+
+Tally& Meter::tally_of_client(std::string_view client) {
+  if (const auto found = clients_.find(client); found != clients_.end()) return found->second;
+  return clients_[std::string(clients_.size() < kMaxClients ? client : kOthers)];
+}
+
+void Meter::count(const CallFacts& call) {
+  const Operation operation = call.head.operation;
+  // Rows of successes keep an empty outcome until they are read: it is quicker to compare.
+  const std::string_view outcome = call.error == nullptr ? std::string_view() : call.error->code;
+  std::vector<CounterRow>& rows = rows_of(call.head.resource);
+  auto row = std::ranges::find_if(rows, [&](const CounterRow& candidate) {
+    return candidate.operation == operation && candidate.outcome == outcome;
+  });
+  if (row == rows.end()) {
+    row = rows.insert(
+        row,
+        {.operation = operation, .resource = {}, .outcome = std::string(outcome), .tally = {}});
+  }
+  const bool billed = is_billed(operation, call.error, call.authenticated);
+  const Tally tally{.requests = 1,
+                    .transactions = billed ? 1U : 0U,
+                    .empty_polls = call.usage.empty_poll ? 1U : 0U,
+                    .redeliveries = call.usage.redeliveries,
+                    .repeated_puts = call.usage.repeated_put ? 1U : 0U,
+                    .bytes_in = call.usage.bytes_in,
+                    .bytes_out = call.usage.bytes_out,
+                    .cost = billed ? profile_->price(operation) : 0};
+  row->tally += tally;
+  if (!call.head.client.empty()) tally_of_client(call.head.client) += tally;
+}
+
+bool Meter::seen_before(std::string_view request_id, std::string_view text) {
+  if (request_id.empty()) return false;
+  recent_puts_.resize(16'384);
+  const std::hash<std::string_view> hash;
+  const std::size_t mark = (hash(request_id) * 31) + hash(text);
+  return std::exchange(recent_puts_[mark % recent_puts_.size()], mark) == mark;
+}
+
+void Meter::reset(Time now) {
+  *this = Meter(*profile_);
+  since_ = now;
+}
+
+Counters Meter::read(Time now) const {
+  Counters counters;
+  counters.clients = clients_;
+  counters.elapsed = std::max(now - since_, Duration{0});
+  for (const auto& [resource, rows] : rows_) {
+    for (CounterRow row : rows) {
+      row.resource = resource;
+      if (row.outcome.empty()) row.outcome = kSuccess;
+      counters += row.tally;
+      counters.rows.push_back(std::move(row));
+    }
+  }
+  return counters;
+}
+
+}  // namespace lazuli

@@ -1,0 +1,29 @@
+#include "emulator/account/keys.hpp"
+
+#include "emulator/core/error.hpp"
+
+namespace lazuli {
+
+AccountKey AccountKey::generate(std::string client) {
+  return {.base64 = to_base64(random_bytes(64)), .client = std::move(client)};
+}
+
+Keys::Keys(std::vector<AccountKey> keys) : keys_(std::move(keys)) {
+  if (keys_.empty()) throw InputError("an account needs a key");
+  for (const AccountKey& key : keys_) {
+    if (from_base64(key.base64).value_or("").empty())
+      throw InputError("an account's key must be base64");
+  }
+}
+
+const AccountKey* Keys::signer_of(std::string_view text, std::string_view signature) const {
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t index = 0; index < keys_.size(); ++index) {
+    if (index == signers_.size())
+      signers_.emplace_back(from_base64(keys_[index].base64).value_or(""));
+    if (same_secret(signature, signers_[index].sign(text))) return &keys_[index];
+  }
+  return nullptr;
+}
+
+}  // namespace lazuli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emulator/core/crypto.hpp"
+
+namespace lazuli {
+
+/// The account and key that Microsoft publishes for storage emulators.
+inline constexpr std::string_view kDevelopmentAccount = "devstoreaccount1";
+inline constexpr std::string_view kDevelopmentKey =
+    "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
+
+struct AccountKey {
+  /// A key that nobody can guess.
+  static AccountKey generate(std::string client = {});
+
+  std::string base64{};
+  /// If set, calls signed with this key count under this client, whatever their `User-Agent`.
+  std::string client{};
+};
+
+/// An account's keys, prepared for checking signatures. Safe from any thread.
+class Keys {
+ public:
+  /// Throws `InputError` if there is none, or one is not base64.
+  explicit Keys(std::vector<AccountKey> keys);
+
+  [[nodiscard]] const std::vector<AccountKey>& all() const { return keys_; }
+  /// The key under which `signature`, in base64, is the HMAC of `text`; null if none.
+  [[nodiscard]] const AccountKey* signer_of(std::string_view text,
+                                            std::string_view signature) const;
+
+ private:
+  std::vector<AccountKey> keys_;
+  mutable std::mutex mutex_;
+  /// Made on first use, since an account in process may never need them.
+  mutable std::vector<Signer> signers_;
+};
+
+}  // namespace lazuli

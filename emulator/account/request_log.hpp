@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "emulator/account/call_facts.hpp"
+
+namespace lazuli {
+
+struct LoggedCall {
+  /// Counts from 1, and never starts again.
+  std::uint64_t sequence = 0;
+  Time time{};
+  Operation operation{};
+  std::string client{};
+  std::string resource{};
+  std::string item{};
+  /// Azure's error code and status; empty and 0 for a success.
+  std::string error{};
+  int status = 0;
+  std::string fault{};
+  Usage usage{};
+};
+
+struct HistoryQuery {
+  /// With it, the first calls after this sequence number. Without, the latest.
+  std::optional<std::uint64_t> after{};
+  std::size_t limit = 100;
+  /// Globs.
+  std::string operation = "*";
+  std::string resource = "*";
+  std::string client = "*";
+  bool errors_only = false;
+};
+
+struct History {
+  std::vector<LoggedCall> calls{};
+  /// The `after` that goes on from here.
+  std::uint64_t next = 0;
+  /// Calls after `after` that were no longer kept.
+  std::uint64_t missed = 0;
+};
+
+/// A message's insertion.
+struct Arrival {
+  Time time{};
+  std::string queue{};
+};
+
+/// The latest calls and arrivals, in bounded memory.
+class RequestLog {
+ public:
+  static constexpr std::size_t kMaxCalls = 4096;
+  static constexpr std::size_t kMaxArrivals = 1'000'000;
+
+  void add(const CallFacts& call);
+  void clear();
+  [[nodiscard]] std::uint64_t last_sequence() const { return last_; }
+  [[nodiscard]] History read(const HistoryQuery& query) const;
+  /// In the order of time. `queue` is a glob.
+  [[nodiscard]] std::vector<Arrival> arrivals(const std::string& queue) const;
+
+ private:
+  void add_arrival(std::string_view queue, Time time);
+
+  /// A ring whose strings are reused, so that logging a call allocates nothing.
+  std::vector<LoggedCall> calls_;
+  std::uint64_t last_ = 0;
+  /// The last sequence number before the ring was cleared.
+  std::uint64_t base_ = 0;
+  /// Each queue's name, and how many of the arrivals point at it.
+  using Names = std::map<std::string, std::size_t, std::less<>>;
+  Names queues_;
+  std::deque<std::pair<Time, Names::iterator>> arrivals_;
+};
+
+}  // namespace lazuli

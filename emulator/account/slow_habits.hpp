@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "emulator/account/disturbance.hpp"
+#include "emulator/account/fault_rule.hpp"
+
+namespace lazuli {
+
+/// Acts out the `Habits` that are switched on.
+class SlowHabits {
+ public:
+  [[nodiscard]] const Habits& switches() const { return switches_; }
+  void set(const Habits& switches) { switches_ = switches; }
+  [[nodiscard]] bool any() const { return switches_.throttle || switches_.delete_wait; }
+
+  void disturb(const CallHead& call, Time now, Disturbance& disturbance);
+  void note_success(Operation operation, std::string_view resource, Time now);
+
+ private:
+  bool within_targets(const CallHead& call, Time now);
+
+  Habits switches_;
+  /// Azure does not publish its method, so calls are counted in whole seconds of the clock.
+  std::chrono::sys_seconds second_{};
+  int account_calls_ = 0;
+  std::unordered_map<std::string, int> partition_calls_;
+  /// By the operation that would make the name again.
+  std::map<std::pair<Operation, std::string>, Time> free_at_;
+};
+
+}  // namespace lazuli

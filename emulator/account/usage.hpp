@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "emulator/blob/requests.hpp"
+#include "emulator/queue/requests.hpp"
+
+namespace lazuli {
+
+/// What one call moved. Bytes are message text and blob content, so every interface agrees on them.
+struct Usage {
+  std::uint64_t bytes_in = 0;
+  std::uint64_t bytes_out = 0;
+  std::uint32_t redeliveries = 0;
+  bool empty_poll = false;
+  bool repeated_put = false;
+};
+
+template <Request R>
+Usage usage_of(const R& request, const ResultOf<R>& result) {
+  using Reply = typename R::Reply;
+  Usage usage;
+  if constexpr (std::same_as<R, PutMessage>) {
+    usage.bytes_in = request.text.size();
+  } else if constexpr (std::same_as<R, UpdateMessage>) {
+    usage.bytes_in = request.text ? request.text->size() : 0;
+  } else if constexpr (requires { request.content; }) {
+    usage.bytes_in = request.content.size();
+  } else if constexpr (std::same_as<R, GetBlob>) {
+    usage.bytes_out = result ? result->content.size() : 0;
+  } else if constexpr (std::same_as<Reply, std::vector<Message>>) {
+    if (!result) return usage;
+    usage.empty_poll = result->empty();
+    for (const Message& message : *result) {
+      usage.bytes_out += message.text.size();
+      if (std::same_as<R, GetMessages> && message.dequeue_count > 1) ++usage.redeliveries;
+    }
+  }
+  return usage;
+}
+
+}  // namespace lazuli

@@ -1,0 +1,115 @@
+// The calls that build a blob from blocks.
+
+#include <unordered_map>
+
+#include "emulator/blob/blob_service.hpp"
+#include "emulator/blob/limits.hpp"
+#include "emulator/core/crypto.hpp"
+
+namespace lazuli {
+namespace {
+
+constexpr std::size_t kMaxBlockIdBytes = 64;
+
+/// Finds the content behind the ids of a block list.
+class BlockFinder {
+ public:
+  BlockFinder(const BlobRecord* blob, const Container::Staging* staging) : staging_(staging) {
+    if (blob == nullptr) return;
+    std::uint64_t offset = 0;
+    for (const Block& block : blob->blocks) {
+      committed_.try_emplace(block.id, blob->content.slice(offset, block.size));
+      offset += block.size;
+    }
+  }
+
+  [[nodiscard]] const Content* find(const BlockChoice& choice) const {
+    if (choice.from != BlockChoice::From::committed && staging_ != nullptr) {
+      const auto staged = staging_->blocks.find(choice.id);
+      if (staged != staging_->blocks.end()) return &staged->second.content;
+    }
+    if (choice.from == BlockChoice::From::uncommitted) return nullptr;
+    const auto committed = committed_.find(choice.id);
+    return committed == committed_.end() ? nullptr : &committed->second;
+  }
+
+ private:
+  const Container::Staging* staging_;
+  std::unordered_map<std::string_view, Content> committed_;
+};
+
+}  // namespace
+
+Result<> BlobService::apply(const PutBlock& request, Moment at) {
+  const std::size_t id_bytes = from_base64(request.id).value_or("").size();
+  if (id_bytes == 0 || id_bytes > kMaxBlockIdBytes) {
+    return invalid_parameter("blockid", request.id, "Not a valid base64 string of 1 to 64 bytes.");
+  }
+  const std::uint64_t limit = upload_limits(at.version).block;
+  if (request.content.size() > limit) return body_too_large(limit);
+  if (request.content.size() == 0) return invalid_header("Content-Length", "0");
+  const auto place = locate(request.container, request.blob, at.now);
+  if (!place) return place.error();
+
+  RecordKey key = ++last_key_;
+  std::size_t id_size = request.id.size();
+  if (const Container::Staging* staging = place->container->find_staging(request.blob)) {
+    id_size = staging->blocks.begin()->first.size();
+    if (const auto same = staging->blocks.find(request.id); same != staging->blocks.end()) {
+      key = same->second.key;
+    } else if (staging->blocks.size() == kMaxUncommittedBlocks) {
+      return errors::kBlockCountExceedsLimit;
+    }
+  } else if (place->blob != nullptr && !place->blob->blocks.empty()) {
+    id_size = place->blob->blocks.front().id.size();
+  }
+  if (id_size != request.id.size()) {
+    return Error(errors::kInvalidBlobOrBlock)
+        .with("Reason", "The block ids of a blob must all have the same length.");
+  }
+  place->container->put(StagedBlockRecord{.key = key,
+                                          .container = place->container->record().key,
+                                          .blob = request.blob,
+                                          .id = request.id,
+                                          .content = kept(request.content),
+                                          .staged_at = at.now});
+  return Done{};
+}
+
+Result<Revision> BlobService::apply(const PutBlockList& request, Moment at) {
+  if (request.blocks.size() > kMaxCommittedBlocks) return errors::kBlockListTooLong;
+  BlobRecord next{.name = request.blob,
+                  .properties = {.headers = request.headers, .metadata = request.metadata}};
+  const auto place = locate_for_replacing(request.container, next, request.conditions, at.now);
+  if (!place) return place.error();
+
+  const BlockFinder finder(place->blob, place->container->find_staging(request.blob));
+  for (const BlockChoice& choice : request.blocks) {
+    const Content* content = finder.find(choice);
+    if (content == nullptr) return Error(errors::kInvalidBlockList).with("BlockId", choice.id);
+    next.content.append(*content);
+    next.blocks.push_back({.id = choice.id, .size = content->size()});
+  }
+  return replace(*place, std::move(next), at.now);
+}
+
+ResultOf<GetBlockList> BlobService::apply(const GetBlockList& request, Moment at) {
+  const auto place = locate(request.container, request.blob, at.now);
+  if (!place) return place.error();
+  const Container::Staging* staging = place->container->find_staging(request.blob);
+  if (place->blob == nullptr && staging == nullptr) return errors::kBlobNotFound;
+
+  GetBlockList::Reply reply;
+  if (place->blob != nullptr) {
+    reply.properties = place->blob->properties;
+    reply.committed = place->blob->blocks;
+  }
+  if (staging != nullptr) {
+    for (const auto& [id, block] : staging->blocks) {
+      reply.uncommitted.push_back({.id = id, .size = block.content.size()});
+    }
+  }
+  return reply;
+}
+
+}  // namespace lazuli

@@ -1,0 +1,76 @@
+#include "emulator/blob/conditions.hpp"
+
+#include "emulator/core/text.hpp"
+
+namespace lazuli {
+namespace {
+
+bool lists(std::string_view etags, const Revision& current) {
+  return std::ranges::any_of(split_list(etags), [&](std::string_view etag) {
+    if (etag.size() >= 2 && etag.front() == '"' && etag.back() == '"') {
+      etag = etag.substr(1, etag.size() - 2);
+    }
+    return etag == "*" || etag == current.etag;
+  });
+}
+
+// HTTP dates have whole seconds, so the comparison does too.
+bool modified_after(const Revision& current, Time time) {
+  return std::chrono::floor<Seconds>(current.modified_at) > time;
+}
+
+// Writes, and reads before 2013-08-15, take one header, or one pair in which the ETag decides.
+Result<> check_single(const Conditions& conditions, const Revision* current,
+                      const ErrorKind& unchanged) {
+  const bool wants_same = !conditions.if_match.empty() || conditions.if_unmodified_since;
+  const bool wants_changed = !conditions.if_none_match.empty() || conditions.if_modified_since;
+  if (wants_same && wants_changed) return errors::kMultipleConditionHeadersNotSupported;
+  if (!conditions.if_match.empty()) {
+    if (current == nullptr || !lists(conditions.if_match, *current)) {
+      return errors::kConditionNotMet;
+    }
+  } else if (current == nullptr) {
+    return Done{};
+  } else if (!conditions.if_none_match.empty()) {
+    if (lists(conditions.if_none_match, *current)) return unchanged;
+  } else if (conditions.if_unmodified_since) {
+    if (modified_after(*current, *conditions.if_unmodified_since)) return errors::kConditionNotMet;
+  } else if (conditions.if_modified_since) {
+    if (!modified_after(*current, *conditions.if_modified_since)) return unchanged;
+  }
+  return Done{};
+}
+
+}  // namespace
+
+Result<> check_read(const Conditions& conditions, const Revision& current, ApiVersion version) {
+  if (version < ApiVersion{2013'08'15}) {
+    return check_single(conditions, &current, errors::kNotModified);
+  }
+  if (conditions.if_none_match == "*" && version >= ApiVersion{2016'05'31}) {
+    return errors::kUnsatisfiableCondition;
+  }
+  if ((!conditions.if_match.empty() && !lists(conditions.if_match, current)) ||
+      (conditions.if_unmodified_since &&
+       modified_after(current, *conditions.if_unmodified_since))) {
+    return errors::kConditionNotMet;
+  }
+  if (conditions.if_none_match.empty() && !conditions.if_modified_since) return Done{};
+  if ((!conditions.if_none_match.empty() && !lists(conditions.if_none_match, current)) ||
+      (conditions.if_modified_since && modified_after(current, *conditions.if_modified_since))) {
+    return Done{};
+  }
+  return errors::kNotModified;
+}
+
+Result<> check_write(const Conditions& conditions, const Revision& current) {
+  return check_single(conditions, &current, errors::kConditionNotMet);
+}
+
+Result<> check_replace(const Conditions& conditions, const Revision* current) {
+  const bool create_only = conditions.if_none_match == "*";
+  return check_single(conditions, current,
+                      create_only ? errors::kBlobAlreadyExists : errors::kConditionNotMet);
+}
+
+}  // namespace lazuli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "emulator/account/account.hpp"
+
+namespace lazuli::control {
+
+/// The accounts' counters in Prometheus's text format.
+std::string metrics_text(const std::vector<std::shared_ptr<Account>>& accounts);
+
+}  // namespace lazuli::control

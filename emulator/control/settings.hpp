@@ -1,0 +1,15 @@
+#pragma once
+
+#include "emulator/account/fault_rule.hpp"
+#include "emulator/account/subscription.hpp"
+#include "emulator/control/document.hpp"
+
+// The settings that a JSON body and a seed file give in the same words.
+namespace lazuli {
+
+FaultRule read_fault(const Node& node);
+Subscription read_subscription(const Node& node);
+/// The switches that `node` leaves out stay as they are.
+Habits read_habits(const Node& node, Habits current);
+
+}  // namespace lazuli

@@ -1,0 +1,134 @@
+// The calls that tell of an account's traffic: counters, history, arrivals and the long poll.
+
+#include <array>
+
+#include "emulator/control/counters_json.hpp"
+#include "emulator/control/endpoint.hpp"
+#include "emulator/control/metrics.hpp"
+#include "emulator/core/bell.hpp"
+
+namespace lazuli::control {
+namespace {
+
+namespace json = boost::json;
+using SteadyClock = std::chrono::steady_clock;
+
+void get_health(Call& call) { call.answer({{"status", "ready"}}); }
+
+void get_metrics(Call& call) {
+  const bool all = call.query.find("account") == nullptr;
+  call.answer_text(
+      "text/plain; version=0.0.4; charset=utf-8",
+      metrics_text(all ? call.site.emulator->accounts() : std::vector{call.account()}));
+}
+
+void get_counters(Call& call) {
+  const std::shared_ptr<Account> account = call.account();
+  call.answer(to_json(account->counters(), account->profile()));
+}
+
+void reset_counters(Call& call) {
+  call.account()->reset_counters();
+  get_counters(call);
+}
+
+void get_arrivals(Call& call) {
+  std::string csv = "time,queue\n";
+  for (const Arrival& arrival : call.account()->arrivals(call.query.text("queue", "*"))) {
+    csv.append(iso_date(arrival.time)).append(",").append(arrival.queue).append("\n");
+  }
+  call.answer_text("text/csv", std::move(csv));
+}
+
+SteadyClock::time_point deadline_of(const Call& call, std::string_view key, Duration fallback) {
+  call.query.read(key, fallback, [](std::string_view text) {
+    const Duration timeout = parse_duration(text);
+    if (timeout > std::chrono::minutes{10}) throw InputError("a request is held for at most 10m");
+    return timeout;
+  });
+  return SteadyClock::now() + fallback;
+}
+
+Duration time_until(SteadyClock::time_point deadline) {
+  return std::chrono::ceil<Duration>(deadline - SteadyClock::now());
+}
+
+json::object describe_call(const LoggedCall& call) {
+  json::object out{{"sequence", call.sequence},
+                   {"time", iso_date(call.time)},
+                   {"client", call.client},
+                   {"operation", info(call.operation).name},
+                   {"resource", call.resource},
+                   {"item", call.item},
+                   {"outcome", call.error.empty() ? kSuccess : call.error},
+                   {"empty_poll", call.usage.empty_poll},
+                   {"bytes_in", call.usage.bytes_in},
+                   {"bytes_out", call.usage.bytes_out}};
+  if (call.status != 0) out["status"] = call.status;
+  if (!call.fault.empty()) out["fault"] = call.fault;
+  return out;
+}
+
+HistoryQuery read_history_query(const Node& node) {
+  HistoryQuery query{.errors_only = node.flag("errors")};
+  node.read("after", query.after, count_parser<std::uint64_t>(0));
+  node.read("limit", query.limit, count_parser<std::size_t>(1, RequestLog::kMaxCalls));
+  node.read("operation", query.operation);
+  node.read("resource", query.resource);
+  node.read("client", query.client);
+  return query;
+}
+
+void answer_history(const Call& call, const History& history) {
+  call.answer({{"calls", array_of(history.calls, describe_call)},
+               {"next", history.next},
+               {"missed", history.missed}});
+}
+
+Task<> get_history(Call& call) {
+  const std::shared_ptr<Account> account = call.account();
+  HistoryQuery query = read_history_query(call.query);
+  const auto deadline = deadline_of(call, "wait", Duration{0});
+  while (true) {
+    const std::shared_ptr<Bell> bell = account->watch();
+    const History history = account->history(query);
+    const Duration left = time_until(deadline);
+    if (!history.calls.empty() || history.missed != 0 || left <= Duration{0}) {
+      answer_history(call, history);
+      co_return;
+    }
+    query.after = history.next;
+    co_await call.exchange.wait(left, bell.get());
+  }
+}
+
+Task<> wait_for_message(Call& call) {
+  const std::shared_ptr<Account> account = call.account();
+  const std::string queue = call.query.at("queue").text();
+  const auto deadline = deadline_of(call, "timeout", Seconds{30});
+  while (true) {
+    account->call(GetQueueMetadata{.queue = queue}, kUncounted).require();
+    const MessageWatch watch = account->watch_for_message(queue, time_until(deadline));
+    if (watch.bell == nullptr) {
+      call.answer({{"visible", watch.visible}});
+      co_return;
+    }
+    co_await call.exchange.wait(watch.look_again_in, watch.bell.get());
+  }
+}
+
+constexpr auto kEndpoints = std::to_array<Endpoint>({
+    {"GET", "health", "", at_once<get_health>},
+    {"GET", "metrics", "", at_once<get_metrics>},
+    {"GET", "counters", "", at_once<get_counters>},
+    {"DELETE", "counters", "", at_once<reset_counters>},
+    {"GET", "history", "after,limit,operation,resource,client,errors,wait", get_history},
+    {"GET", "arrivals", "queue", at_once<get_arrivals>},
+    {"GET", "wait", "queue,timeout", wait_for_message},
+});
+
+}  // namespace
+
+std::span<const Endpoint> traffic_endpoints() { return kEndpoints; }
+
+}  // namespace lazuli::control

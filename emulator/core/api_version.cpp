@@ -1,0 +1,22 @@
+#include "emulator/core/api_version.hpp"
+
+#include <chrono>
+
+#include "emulator/core/text.hpp"
+
+namespace lazuli {
+
+std::optional<ApiVersion> ApiVersion::parse(std::string_view text) {
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
+  const auto year = parse_number<int>(text.substr(0, 4));
+  const auto month = parse_number<int>(text.substr(5, 2));
+  const auto day = parse_number<int>(text.substr(8, 2));
+  if (!year || !month || !day) return std::nullopt;
+  const ApiVersion version{(*year * 10'000) + (*month * 100) + *day};
+  if (!(std::chrono::year{*year} / *month / *day).ok() || version < kOldestVersion) {
+    return std::nullopt;
+  }
+  return version;
+}
+
+}  // namespace lazuli

@@ -1,0 +1,131 @@
+#pragma once
+
+#include "emulator/core/error.hpp"
+
+/// Azure's status, code and message for each error. Clients match on the messages too, so they are
+/// exact, down to the spelling of "specifed".
+namespace lazuli::errors {
+
+// Both services
+inline constexpr ErrorKind kAuthenticationFailed{
+    403, "AuthenticationFailed",
+    "Server failed to authenticate the request. Make sure the value of Authorization header is "
+    "formed correctly including the signature."};
+inline constexpr ErrorKind kConditionNotMet{
+    412, "ConditionNotMet", "The condition specified using HTTP conditional header(s) is not met."};
+inline constexpr ErrorKind kCorsPreflightFailure{
+    403, "CorsPreflightFailure", "CORS not enabled or no matching rule found for this request."};
+inline constexpr ErrorKind kEmptyMetadataKey{
+    400, "EmptyMetadataKey", "The key for one of the metadata key-value pairs is empty."};
+inline constexpr ErrorKind kInsufficientAccountPermissions{403, "InsufficientAccountPermissions",
+                                                           "Write operations are not allowed."};
+inline constexpr ErrorKind kInternalError{
+    500, "InternalError", "The server encountered an internal error. Please retry the request."};
+inline constexpr ErrorKind kInvalidAuthenticationInfo{
+    400, "InvalidAuthenticationInfo",
+    "Authentication information is not given in the correct format. Check the value of "
+    "Authorization header."};
+inline constexpr ErrorKind kInvalidHeaderValue{
+    400, "InvalidHeaderValue",
+    "The value for one of the HTTP headers is not in the correct format."};
+inline constexpr ErrorKind kInvalidInput{400, "InvalidInput",
+                                         "One of the request inputs is not valid."};
+inline constexpr ErrorKind kInvalidMd5{400, "InvalidMd5",
+                                       "The MD5 value specified in the request is invalid. The MD5 "
+                                       "value must be 128 bits and Base64-encoded."};
+inline constexpr ErrorKind kInvalidMetadata{
+    400, "InvalidMetadata",
+    "The metadata specified is invalid. It has characters that are not permitted."};
+inline constexpr ErrorKind kInvalidQueryParameterValue{
+    400, "InvalidQueryParameterValue",
+    "Value for one of the query parameters specified in the request URI is invalid."};
+inline constexpr ErrorKind kInvalidRange{
+    416, "InvalidRange", "The range specified is invalid for the current size of the resource."};
+inline constexpr ErrorKind kInvalidResourceName{
+    400, "InvalidResourceName", "The specifed resource name contains invalid characters."};
+inline constexpr ErrorKind kInvalidUri{
+    400, "InvalidUri", "The requested URI does not represent any resource on the server."};
+inline constexpr ErrorKind kInvalidXmlDocument{400, "InvalidXmlDocument",
+                                               "XML specified is not syntactically valid."};
+inline constexpr ErrorKind kInvalidXmlNodeValue{
+    400, "InvalidXmlNodeValue", "The value for one of the XML nodes is not in the correct format."};
+inline constexpr ErrorKind kMd5Mismatch{400, "Md5Mismatch",
+                                        "The MD5 value specified in the request did not match with "
+                                        "the MD5 value calculated by the server."};
+inline constexpr ErrorKind kMetadataTooLarge{
+    400, "MetadataTooLarge",
+    "The size of the specified metadata exceeds the maximum size permitted."};
+inline constexpr ErrorKind kMissingContentLengthHeader{
+    411, "MissingContentLengthHeader", "The Content-Length header was not specified."};
+inline constexpr ErrorKind kMissingRequiredHeader{
+    400, "MissingRequiredHeader",
+    "An HTTP header that's mandatory for this request is not specified."};
+inline constexpr ErrorKind kMissingRequiredQueryParameter{
+    400, "MissingRequiredQueryParameter",
+    "A query parameter that's mandatory for this request is not specified."};
+inline constexpr ErrorKind kMissingRequiredXmlNode{
+    400, "MissingRequiredXmlNode", "A required XML node was not specified in the request body."};
+inline constexpr ErrorKind kMultipleConditionHeadersNotSupported{
+    400, "MultipleConditionHeadersNotSupported", "Multiple condition headers are not supported."};
+inline constexpr ErrorKind kNoAuthenticationInformation{
+    401, "NoAuthenticationInformation",
+    "Server failed to authenticate the request. Please refer to the information in the "
+    "www-authenticate header."};
+inline constexpr ErrorKind kNotModified{
+    304, "ConditionNotMet", "The condition specified using HTTP conditional header(s) is not met."};
+inline constexpr ErrorKind kOperationTimedOut{
+    500, "OperationTimedOut", "Operation could not be completed within the specified time."};
+inline constexpr ErrorKind kOutOfRangeInput{400, "OutOfRangeInput",
+                                            "One of the request inputs is out of range."};
+inline constexpr ErrorKind kOutOfRangeQueryParameterValue{
+    400, "OutOfRangeQueryParameterValue",
+    "One of the query parameters specified in the request URI is outside the permissible range."};
+inline constexpr ErrorKind kRequestBodyTooLarge{
+    413, "RequestBodyTooLarge",
+    "The request body is too large and exceeds the maximum permissible limit."};
+inline constexpr ErrorKind kResourceNotFound{404, "ResourceNotFound",
+                                             "The specified resource does not exist."};
+inline constexpr ErrorKind kServerBusy{503, "ServerBusy", "The server is busy."};
+inline constexpr ErrorKind kUnsatisfiableCondition{
+    400, "UnsatisfiableCondition", "The request includes an unsatisfiable condition."};
+inline constexpr ErrorKind kUnsupportedHeader{
+    400, "UnsupportedHeader", "One of the HTTP headers specified in the request is not supported."};
+inline constexpr ErrorKind kUnsupportedHttpVerb{
+    405, "UnsupportedHttpVerb", "The resource doesn't support specified Http Verb."};
+inline constexpr ErrorKind kUnsupportedQueryParameter{
+    400, "UnsupportedQueryParameter",
+    "One of the query parameters specified in the request URI is not supported."};
+
+// Queue
+inline constexpr ErrorKind kMessageNotFound{404, "MessageNotFound",
+                                            "The specified message does not exist."};
+inline constexpr ErrorKind kMessageTooLarge{400, "MessageTooLarge",
+                                            "The message exceeds the maximum allowed size."};
+inline constexpr ErrorKind kQueueAlreadyExists{409, "QueueAlreadyExists",
+                                               "The specified queue already exists."};
+inline constexpr ErrorKind kQueueBeingDeleted{409, "QueueBeingDeleted",
+                                              "The specified queue is being deleted."};
+inline constexpr ErrorKind kQueueNotFound{404, "QueueNotFound",
+                                          "The specified queue does not exist."};
+
+// Blob
+inline constexpr ErrorKind kBlobAlreadyExists{409, "BlobAlreadyExists",
+                                              "The specified blob already exists."};
+inline constexpr ErrorKind kBlobNotFound{404, "BlobNotFound", "The specified blob does not exist."};
+inline constexpr ErrorKind kBlockCountExceedsLimit{
+    409, "BlockCountExceedsLimit",
+    "The uncommitted block count cannot exceed the maximum limit of 100,000 blocks."};
+inline constexpr ErrorKind kBlockListTooLong{
+    400, "BlockListTooLong", "The block list may not contain more than 50,000 blocks."};
+inline constexpr ErrorKind kContainerAlreadyExists{409, "ContainerAlreadyExists",
+                                                   "The specified container already exists."};
+inline constexpr ErrorKind kContainerBeingDeleted{
+    409, "ContainerBeingDeleted", "The specified container is being deleted. Try operation later."};
+inline constexpr ErrorKind kContainerNotFound{404, "ContainerNotFound",
+                                              "The specified container does not exist."};
+inline constexpr ErrorKind kInvalidBlobOrBlock{400, "InvalidBlobOrBlock",
+                                               "The specified blob or block content is invalid."};
+inline constexpr ErrorKind kInvalidBlockList{400, "InvalidBlockList",
+                                             "The specified block list is invalid."};
+
+}  // namespace lazuli::errors

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "emulator/core/result.hpp"
+
+namespace lazuli {
+
+inline constexpr std::size_t kMaxResourceName = 63;
+
+/// Throws `InputError` unless it is 3 to 24 lower-case letters and digits.
+void check_account_name(std::string_view name);
+
+/// The rule for the name of a queue or a container.
+Result<> check_resource_name(std::string_view name);
+Result<> check_blob_name(std::string_view name);
+
+/// Why a queue or container of this name was not found: a bad name, or else `absent`.
+Error not_found(std::string_view name, const ErrorKind& absent);
+
+}  // namespace lazuli

@@ -1,0 +1,91 @@
+#include "emulator/core/service_properties.hpp"
+
+#include <array>
+
+#include "emulator/core/text.hpp"
+
+namespace lazuli {
+namespace {
+
+constexpr std::size_t kMaxCorsRules = 5;
+constexpr std::array<std::string_view, 8> kCorsMethods{"DELETE", "GET",     "HEAD", "MERGE",
+                                                       "POST",   "OPTIONS", "PUT",  "PATCH"};
+
+template <class Settings>
+Result<> check_settings(const Settings& settings) {
+  if (settings.version != "1.0") return invalid_xml_value("Version", settings.version);
+  const std::int64_t days = settings.retention_days.value_or(1);
+  if (days < 1 || days > 365) return invalid_xml_value("Days", std::to_string(days));
+  return Done{};
+}
+
+Result<> check_rule(const CorsRule& rule) {
+  const auto methods = split_list(rule.allowed_methods);
+  const auto known = [](std::string_view method) {
+    return std::ranges::count(kCorsMethods, method) != 0;
+  };
+  if (methods.empty() || !std::ranges::all_of(methods, known)) {
+    return invalid_xml_value("AllowedMethods", rule.allowed_methods);
+  }
+  if (rule.allowed_origins.empty() || !is_xml_text(rule.allowed_origins)) {
+    return invalid_xml_value("AllowedOrigins", rule.allowed_origins);
+  }
+  if (!is_xml_text(rule.allowed_headers)) {
+    return invalid_xml_value("AllowedHeaders", rule.allowed_headers);
+  }
+  if (!is_xml_text(rule.exposed_headers)) {
+    return invalid_xml_value("ExposedHeaders", rule.exposed_headers);
+  }
+  if (rule.max_age_seconds < 0) {
+    return invalid_xml_value("MaxAgeInSeconds", std::to_string(rule.max_age_seconds));
+  }
+  return Done{};
+}
+
+// A `*` stands for any origin, or for the subdomains in `https://*.example.com`.
+bool origin_matches(std::string_view pattern, std::string_view origin) {
+  if (pattern.find('*') == std::string_view::npos) return pattern == origin;
+  const auto [head, tail] = cut(pattern, '*');
+  return origin.starts_with(head) && origin.substr(head.size()).ends_with(tail);
+}
+
+}  // namespace
+
+Result<ServiceProperties> ServicePropertiesChange::applied_to(
+    const ServiceProperties& current) const {
+  ServiceProperties next{.logging = logging.value_or(current.logging),
+                         .hour_metrics = hour_metrics.value_or(current.hour_metrics),
+                         .minute_metrics = minute_metrics.value_or(current.minute_metrics),
+                         .cors = cors.value_or(current.cors)};
+  for (const Result<>& valid : {check_settings(next.logging), check_settings(next.hour_metrics),
+                                check_settings(next.minute_metrics)}) {
+    if (!valid) return valid.error();
+  }
+  if (next.cors.size() > kMaxCorsRules) return invalid_xml("There may be at most 5 CORS rules.");
+  for (const CorsRule& rule : next.cors) {
+    if (const Result<> valid = check_rule(rule); !valid) return valid.error();
+  }
+  return next;
+}
+
+const CorsRule* matching_rule(const std::vector<CorsRule>& rules, std::string_view origin,
+                              std::string_view method, std::string_view headers) {
+  const auto found = std::ranges::find_if(rules, [&](const CorsRule& rule) {
+    const auto allows_origin = [&](auto pattern) { return origin_matches(pattern, origin); };
+    const auto allowed = [&](auto header) { return list_covers(rule.allowed_headers, header); };
+    return std::ranges::any_of(split_list(rule.allowed_origins), allows_origin) &&
+           std::ranges::count(split_list(rule.allowed_methods), method) != 0 &&
+           std::ranges::all_of(split_list(headers), allowed);
+  });
+  return found == rules.end() ? nullptr : &*found;
+}
+
+bool list_covers(std::string_view list, std::string_view header) {
+  return std::ranges::any_of(split_list(list), [&](std::string_view entry) {
+    if (!entry.ends_with('*')) return equal_ignoring_case(entry, header);
+    entry.remove_suffix(1);
+    return equal_ignoring_case(entry, header.substr(0, entry.size()));
+  });
+}
+
+}  // namespace lazuli

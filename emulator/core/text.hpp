@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace lazuli {
+
+/// The number that the whole of `text` spells.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
+  return number;
+}
+
+// ASCII only, whatever the locale: these serve protocol names, not prose.
+constexpr bool is_digit(char letter) { return '0' <= letter && letter <= '9'; }
+constexpr bool is_lower(char letter) { return 'a' <= letter && letter <= 'z'; }
+constexpr char to_lower(char letter) {
+  return 'A' <= letter && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+std::string to_lower(std::string_view text);
+inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  return left.size() == right.size() &&
+         std::equal(left.begin(), left.end(), right.begin(),
+                    [](char one, char other) { return to_lower(one) == to_lower(other); });
+}
+
+std::string_view trim(std::string_view text);
+
+/// What comes before and after the first `separator`; with none, everything comes before.
+constexpr std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {
+  const std::size_t place = text.find(separator);
+  if (place == std::string_view::npos) return {text, {}};
+  return {text.substr(0, place), text.substr(place + 1)};
+}
+
+/// The trimmed items of a list, without the empty ones.
+std::vector<std::string_view> split_list(std::string_view text, char separator = ',');
+
+/// With U+FFFD in place of whatever is not UTF-8.
+std::string valid_utf8(std::string_view text);
+/// Whether `text` is UTF-8 and holds only characters that XML 1.0 allows.
+bool is_xml_text(std::string_view text);
+/// Whether `text` can be sent both as a header's value and in XML.
+bool is_header_text(std::string_view text);
+
+}  // namespace lazuli

@@ -1,0 +1,59 @@
+// Looks into a queue that Azure's API does not offer.
+
+#include "emulator/queue/queue.hpp"
+
+namespace lazuli {
+
+std::optional<Time> QueueService::next_visible(const std::string& name, Time now) const {
+  const auto found = queues_.find(name);
+  if (found == queues_.end()) return std::nullopt;
+  for (const MessageRecord& message : found->second->messages) {
+    const Time visible_at = std::max(message.delivery.visible_at, now);
+    if (message.expires_at > visible_at) return visible_at;
+  }
+  return std::nullopt;
+}
+
+std::optional<Time> QueueService::next_reveal(const std::string& name, Time now) const {
+  const auto found = queues_.find(name);
+  if (found == queues_.end()) return std::nullopt;
+  const Messages& messages = found->second->messages;
+  const auto hidden = messages.first_hidden(now);
+  return hidden == messages.end() ? std::nullopt : std::optional(hidden->delivery.visible_at);
+}
+
+std::size_t QueueService::count_visible(const std::string& name, Time now,
+                                        std::size_t limit) const {
+  const auto found = queues_.find(name);
+  if (found == queues_.end()) return 0;
+  std::size_t count = 0;
+  for (const MessageRecord& message : found->second->messages) {
+    if (count == limit || message.delivery.visible_at > now) break;
+    if (message.expires_at > now) ++count;
+  }
+  return count;
+}
+
+std::optional<QueueView> QueueService::view(const std::string& name, Time now, std::size_t limit) {
+  const Queue* queue = open(name, now);
+  if (queue == nullptr) return std::nullopt;
+  const Messages& messages = queue->messages;
+  QueueView view{.total = messages.size()};
+  const auto list = [&](auto next, auto end) {
+    std::size_t count = 0;
+    for (; next != end && count <= QueueView::kMostCounted; ++next, ++count) {
+      if (count < limit) view.messages.push_back(describe(*next, {}, next->text));
+    }
+    return count;
+  };
+  const std::size_t visible = list(messages.begin(), messages.first_hidden(now));
+  const std::size_t hidden = list(messages.first_hidden(now), messages.end());
+  if (visible <= QueueView::kMostCounted) {
+    view.visible = visible;
+  } else if (hidden <= QueueView::kMostCounted) {
+    view.visible = view.total - hidden;
+  }
+  return view;
+}
+
+}  // namespace lazuli

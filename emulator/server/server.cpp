@@ -1,0 +1,61 @@
+#include "emulator/server/server.hpp"
+
+#include <fmt/core.h>
+
+#include "emulator/control/api.hpp"
+#include "emulator/rest/frontend.hpp"
+#include "emulator/server/http_server.hpp"
+
+namespace lazuli {
+
+struct Server::Parts {
+  Parts(Emulator& emulator, const ServerOptions& options)
+      : frontend([&emulator](std::string_view name) { return emulator.find_account(name); }),
+        http(options.access_log) {}
+
+  rest::Frontend frontend;
+  std::unique_ptr<control::Api> control;
+  http::HttpServer http;  // Last, so that it stops before its handlers go.
+};
+
+Server::Server(Emulator& emulator, const ServerOptions& options)
+    : emulator_(&emulator),
+      control_token_(options.control_token),
+      parts_(std::make_unique<Parts>(emulator, options)) {
+  Parts& parts = *parts_;
+  blob_url_ = parts.http
+                  .listen(options.blob_host, options.blob_port, "the Blob service",
+                          [&parts](http::Exchange& exchange) {
+                            return parts.frontend.serve(exchange, Service::blob);
+                          })
+                  .url();
+  // The control API is on the Queue port alone, so that no stored page shares its origin.
+  const http::Address queue = parts.http.listen(
+      options.queue_host, options.queue_port, "the Queue service",
+      [&parts](http::Exchange& exchange) {
+        const http::Request& request = exchange.request;
+        return request.target.starts_with(control::kPrefix) && request.malformed.empty()
+                   ? parts.control->serve(exchange)
+                   : parts.frontend.serve(exchange, Service::queue);
+      });
+  queue_url_ = queue.url();
+  if (!queue.loopback && control_token_.empty()) {
+    control_token_ = random_token();
+  }
+  parts.control = std::make_unique<control::Api>(
+      emulator, control_token_,
+      [this](const Account& account) { return connection_string(account); });
+  emulator.set_blob_url(blob_url_);
+  parts.http.start();
+}
+
+Server::~Server() = default;
+
+std::string Server::connection_string(const Account& account, std::size_t key) const {
+  return fmt::format(
+      "DefaultEndpointsProtocol=http;AccountName={0};AccountKey={1};BlobEndpoint={2}/{0};"
+      "QueueEndpoint={3}/{0};",
+      account.name(), account.keys().all().at(key).base64, blob_url_, queue_url_);
+}
+
+}  // namespace lazuli

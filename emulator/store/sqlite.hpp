@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+/// Ownership and exceptions for the few parts of SQLite that the store uses.
+namespace lazuli::sqlite {
+
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// One connection, for one thread at a time.
+class Database {
+ public:
+  explicit Database(const std::filesystem::path& file);
+
+  void execute(const char* sql);
+  std::int64_t number(const char* query);
+  [[nodiscard]] bool in_transaction() const;
+  void read_blob(const char* table, const char* column, std::int64_t row, std::uint64_t offset,
+                 std::span<char> into);
+
+ private:
+  friend class Statement;
+  void check(int status) const;
+
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+/// Bytes to bind as a BLOB; a plain string binds as TEXT.
+struct Bytes {
+  std::string_view bytes;
+};
+
+class Statement {
+ public:
+  Statement(Database& database, const char* sql);
+
+  template <class... Values>
+  void run(const Values&... values) {
+    int place = 0;
+    (bind(++place, values), ...);
+    while (next_row()) {
+    }
+  }
+
+  /// False after the last row, when the statement is ready to run again.
+  bool next_row();
+  [[nodiscard]] std::int64_t number(int column) const;
+  [[nodiscard]] std::string_view text(int column) const;
+
+ private:
+  void bind(int place, std::int64_t value);
+  void bind(int place, std::string_view value);
+  void bind(int place, Bytes value);
+
+  Database* database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+}  // namespace lazuli::sqlite

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "emulator/core/journal.hpp"
+
+namespace lazuli {
+
+/// Opens or makes one account's store in `folder`. Throws `InputError`, here or in `load`, if it
+/// cannot be used.
+std::unique_ptr<Journal> open_journal(const std::filesystem::path& folder);
+
+}  // namespace lazuli

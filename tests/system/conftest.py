@@ -1,0 +1,25 @@
+import pytest
+
+from harness import Server
+
+
+@pytest.fixture
+def serve():
+    """Starts servers with the given arguments, and stops them after the test."""
+    started = []
+
+    def start(*arguments, **options):
+        started.append(Server(*arguments, **options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        was_running = server.process.poll() is None
+        server.stop()
+        assert not was_running or server.process.returncode == 0
+
+
+@pytest.fixture
+def server(serve, tmp_path):
+    """A server with default settings, on disk."""
+    return serve("--location", tmp_path)
