@@ -1,0 +1,14 @@
+#pragma once
+
+#include "patterns/consumer.hpp"
+
+namespace lazuli {
+
+inline constexpr std::string_view kPoisonSuffix = "-poison";
+
+/// Sees one received message through: handles it while keeping it hidden, then deletes, releases or
+/// poisons it. `options` and `handler` must outlive the task.
+Task<> deliver(Context& context, const ConsumerOptions& options, const Handler& handler,
+               Message message);
+
+}  // namespace lazuli
