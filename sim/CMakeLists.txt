@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+lazuli_library(sim ${sources})
+target_link_libraries(lazuli_sim
+  PUBLIC lazuli::patterns
+  PRIVATE Boost::json fmt::fmt pugixml::pugixml ${CSV_LIBRARY})

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "emulator/account/account.hpp"
+#include "patterns/runtime/context.hpp"
+#include "sim/distribution.hpp"
+
+namespace lazuli::sim {
+
+/// Every run starts at this Monday midnight, UTC.
+inline constexpr Time kStart = std::chrono::sys_days{std::chrono::year{2026} / 1 / 5};
+
+struct SimulatorOptions {
+  Profile profile = kAzure;
+  std::uint64_t seed = 1;
+  /// Of one call, there and back. The call is applied half-way.
+  Distribution latency{};
+  Distribution signal_delay{};
+  double signal_loss = 0;
+  /// Whether the counters and an observer are told which process made each call.
+  bool name_callers = true;
+};
+
+/// What a process runs. It is called again for each restart, so a restart begins with nothing.
+using Program = std::function<Task<>(Context&)>;
+
+struct ProcessOptions {
+  Duration start_after{};
+  /// Whether a supervisor starts the process again, a second after a crash.
+  bool restart = true;
+};
+
+/// What can go wrong at one step.
+enum class FaultKind : std::uint8_t {
+  none,
+  crash_before,
+  crash_after,
+  error,
+  lost_reply,
+  stall,
+  lost_signal,
+  late_signal,
+  repeated_signal,
+};
+
+/// Watches a run, and may disturb it.
+class Monitor {
+ public:
+  virtual ~Monitor() = default;
+
+  /// Is asked once for each step, as it reaches storage.
+  virtual FaultKind fault_for(const Context& /*process*/, const AnySlot& /*step*/) {
+    return FaultKind::none;
+  }
+  /// Is told of each step that took effect, before any fault that comes after it.
+  virtual void applied(const Context& /*process*/, const AnySlot& /*step*/) {}
+  /// A program let an exception out. Unless this throws, the process counts as crashed.
+  virtual void failed(const Context& /*process*/, const std::exception_ptr& cause) {
+    std::rethrow_exception(cause);
+  }
+
+  /// How long a stall lasts, and how late a late signal is.
+  Duration stall = Seconds{40};
+};
+
+/// Runs processes on virtual time against a real account. One seed gives one run.
+class Simulator final : public Runtime {
+ public:
+  explicit Simulator(const SimulatorOptions& options = {});
+  ~Simulator() override;
+
+  Account& account() { return account_; }
+  /// `monitor` must outlive its use.
+  void set_monitor(Monitor& monitor) { monitor_ = &monitor; }
+
+  void start(std::string name, Program program, const ProcessOptions& options = {});
+  /// Runs all that is due before `end`, and throws what a program throws.
+  void run_until(Time end);
+  void run_for(Duration duration) { run_until(now() + duration); }
+  /// Asks each process to stop gracefully.
+  void request_stop();
+  /// Ends each process on the spot.
+  void kill_all();
+
+  /// Gives a signal straight to its listeners, past the channel and its counts.
+  void wake_listeners(const SendSignal& signal);
+  [[nodiscard]] Time now() { return scheduler().now(); }
+
+  struct SignalCounts {
+    std::uint64_t sent = 0;
+    std::uint64_t deliveries = 0;
+  };
+  [[nodiscard]] const SignalCounts& signal_counts() const { return signal_counts_; }
+
+ private:
+  class Process;
+  class Signal;
+
+  void advance(PendingStep& step) override;
+  void arrive(PendingStep& step, FaultKind fault);
+  template <Request R>
+  void apply(PendingStep& step, Slot<R>& slot, FaultKind fault);
+  void apply(PendingStep& step, Slot<SendSignal>& slot, FaultKind fault);
+  static void apply(PendingStep& step, Slot<Mark>& slot, FaultKind fault);
+  void send(const SendSignal& signal, Duration extra_delay);
+  void deliver(const SendSignal& signal);
+  std::vector<Event*> addressees(const SendSignal& signal);
+  void crash(const Context& context);
+
+  SimulatorOptions options_;
+  Account account_;
+  Monitor quiet_monitor_;
+  Monitor* monitor_ = &quiet_monitor_;
+  Random latency_random_;
+  Random signal_random_;
+  std::uint64_t streams_ = 0;
+  SignalCounts signal_counts_;
+  std::map<std::string, std::size_t> signal_turns_;
+  std::exception_ptr failure_;
+  std::list<Signal> signals_;
+  std::list<Process> processes_;
+};
+
+}  // namespace lazuli::sim
