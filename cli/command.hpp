@@ -32,6 +32,12 @@ struct Command {
   std::function<ExitStatus(const Node& flags)> run{};
 };
 
+Command demo_command();
 Command serve_command();
+Command compare_command();
+Command tune_command();
+Command chaos_command();
+std::vector<Command> reading_commands();
+std::vector<Command> control_commands();
 
 }  // namespace lazuli::cli

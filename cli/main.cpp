@@ -8,7 +8,13 @@
 namespace lazuli::cli {
 namespace {
 
-std::vector<Command> all_commands() { return {serve_command()}; }
+std::vector<Command> all_commands() {
+  std::vector commands{demo_command(), serve_command(), compare_command(), tune_command(),
+                       chaos_command()};
+  for (const auto& group : {reading_commands(), control_commands()})
+    commands.insert(commands.end(), group.begin(), group.end());
+  return commands;
+}
 
 std::string key_of(const Option& option) { return std::string(cut(option.names, ',').first); }
 

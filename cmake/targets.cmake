@@ -12,7 +12,8 @@ function(lazuli_library name)
   add_library(lazuli_${name} STATIC ${ARGN})
   add_library(lazuli::${name} ALIAS lazuli_${name})
   lazuli_configure(lazuli_${name})
-  target_include_directories(lazuli_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_include_directories(lazuli_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endfunction()
 
 function(lazuli_executable name)

@@ -28,17 +28,14 @@ ResultOf<R> decode_result(const R& request, http::ClientResponse& response) {
 }  // namespace
 
 RestRuntime::RestRuntime(std::string_view connection_string, const RetryOptions& retry)
-    : Runtime(real_now()),
-      endpoint_(connection_string),
-      retry_(retry),
-      context_(*this, "main", Random(fresh_seed())) {}
+    : Runtime(real_now()), endpoint_(connection_string), retry_(retry) {}
 
 RestRuntime::~RestRuntime() = default;
 
 std::string RestRuntime::listen_for_signals(const SignalListener& listener) {
   signal_endpoint_ = std::make_unique<SignalEndpoint>(listener, [this](std::string channel) {
     client_.post([this, channel = std::move(channel)] {
-      if (Event* event = context_.listener(channel)) event->set();
+      if (Event* event = context_->listener(channel)) event->set();
     });
   });
   return signal_endpoint_->url();
@@ -60,11 +57,12 @@ void RestRuntime::read_clock() {
 void RestRuntime::run(const std::function<Task<>(Context&)>& program) {
   constexpr Duration kStopCheck = std::chrono::milliseconds{50};
   read_clock();
-  Task<> task = program(context_);
+  context_ = std::make_unique<Context>(*this, "main", Random(fresh_seed()));
+  Task<> task = program(*context_);
   task.start();
   while (!task.done()) {
     read_clock();
-    if (stop_requested_ && !context_.stopping()) context_.request_stop();
+    if (stop_requested_ && !context_->stopping()) context_->request_stop();
     const Time now = scheduler().now();
     if (scheduler().ring_next(now + Duration{1})) continue;
     client_.run_one(std::min(scheduler().next_due().value_or(kNever) - now, kStopCheck));
@@ -89,7 +87,7 @@ void RestRuntime::send(PendingStep& step, http::ClientRequest request,
 bool RestRuntime::retry_later(PendingStep& step, const Error& error) {
   if (!is_transient(error) || ++step.stage >= retry_.tries) return false;
   const double factor =
-      std::ldexp(context_.random().between(0.8, 1.3), std::min(step.stage, 30) - 1);
+      std::ldexp(context_->random().between(0.8, 1.3), std::min(step.stage, 30) - 1);
   step.wake_after(
       std::min(from_seconds(to_seconds(retry_.first_delay) * factor), retry_.longest_delay));
   return true;
@@ -106,7 +104,7 @@ void RestRuntime::start(PendingStep& step, Slot<R>& slot) {
     return;
   }
   // As in the SDKs, a retry carries the id of its first try.
-  if (step.stage == 0) step.serial = context_.random().next();
+  if (step.stage == 0) step.serial = context_->random().next();
   Random ids(step.serial);
   request.headers.emplace_back("x-ms-client-request-id", Guid::draw(ids).text());
   send(step, endpoint_.prepare(info(R::kOperation).service(), request),

@@ -54,7 +54,8 @@ class RestRuntime final : public Runtime {
   RetryOptions retry_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   Time start_time_ = scheduler().now();
-  Context context_;
+  /// Made anew for each program.
+  std::unique_ptr<Context> context_;
   std::atomic<bool> stop_requested_ = false;
   std::vector<http::ClientRequest> signal_targets_;
   std::size_t signals_sent_ = 0;

@@ -3,3 +3,5 @@ lazuli_library(sim ${sources})
 target_link_libraries(lazuli_sim
   PUBLIC lazuli::patterns
   PRIVATE Boost::json fmt::fmt pugixml::pugixml ${CSV_LIBRARY})
+lazuli_embed(lazuli_sim
+  report/pages/costs.html report/pages/costs.js report/pages/findings.css report/pages/findings.js)

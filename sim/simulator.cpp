@@ -108,13 +108,26 @@ void Simulator::start(std::string name, Program program, const ProcessOptions& o
   scheduler().set(
       processes_.emplace_back(*this, std::move(name), std::move(program), options.restart),
       now() + options.start_after);
+  last_start_ = std::max(last_start_, now() + options.start_after);
+}
+
+bool Simulator::take_turn(Time end) {
+  if (!scheduler().ring_next(end)) {
+    scheduler().move_to(end);
+    return false;
+  }
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  return true;
 }
 
 void Simulator::run_until(Time end) {
-  while (scheduler().ring_next(end)) {
-    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  while (take_turn(end)) {
   }
-  scheduler().move_to(end);
+}
+
+void Simulator::run_until(Time end, const std::function<bool()>& enough) {
+  while (!enough() && take_turn(end)) {
+  }
 }
 
 void Simulator::request_stop() {

@@ -9,6 +9,7 @@
 #include "emulator/account/account.hpp"
 #include "patterns/runtime/context.hpp"
 #include "sim/distribution.hpp"
+#include "sim/fault_kind.hpp"
 
 namespace lazuli::sim {
 
@@ -33,19 +34,6 @@ struct ProcessOptions {
   Duration start_after{};
   /// Whether a supervisor starts the process again, a second after a crash.
   bool restart = true;
-};
-
-/// What can go wrong at one step.
-enum class FaultKind : std::uint8_t {
-  none,
-  crash_before,
-  crash_after,
-  error,
-  lost_reply,
-  stall,
-  lost_signal,
-  late_signal,
-  repeated_signal,
 };
 
 /// Watches a run, and may disturb it.
@@ -81,6 +69,8 @@ class Simulator final : public Runtime {
   void start(std::string name, Program program, const ProcessOptions& options = {});
   /// Runs all that is due before `end`, and throws what a program throws.
   void run_until(Time end);
+  /// Likewise, but stops as soon as `enough` says so.
+  void run_until(Time end, const std::function<bool()>& enough);
   void run_for(Duration duration) { run_until(now() + duration); }
   /// Asks each process to stop gracefully.
   void request_stop();
@@ -90,6 +80,9 @@ class Simulator final : public Runtime {
   /// Gives a signal straight to its listeners, past the channel and its counts.
   void wake_listeners(const SendSignal& signal);
   [[nodiscard]] Time now() { return scheduler().now(); }
+
+  /// When the last of the processes is first started.
+  [[nodiscard]] Time last_start() const { return last_start_; }
 
   struct SignalCounts {
     std::uint64_t sent = 0;
@@ -111,6 +104,7 @@ class Simulator final : public Runtime {
   void deliver(const SendSignal& signal);
   std::vector<Event*> addressees(const SendSignal& signal);
   void crash(const Context& context);
+  bool take_turn(Time end);
 
   SimulatorOptions options_;
   Account account_;
@@ -119,6 +113,7 @@ class Simulator final : public Runtime {
   Random latency_random_;
   Random signal_random_;
   std::uint64_t streams_ = 0;
+  Time last_start_ = kStart;
   SignalCounts signal_counts_;
   std::map<std::string, std::size_t> signal_turns_;
   std::exception_ptr failure_;

@@ -21,6 +21,34 @@ bool same_key(std::string_view left, std::string_view right) {
   return std::ranges::equal(bare(left), bare(right), {}, fold, fold);
 }
 
+// toml++ limits the nesting of values but not that of dotted keys, which would overflow its stack.
+void check_key_depth(std::string_view text, const std::string& file) {
+  constexpr int kDeepestKey = 16;
+  std::string_view closer;
+  int dots = 0;
+  for (std::size_t place = 0; place < text.size(); ++place) {
+    const std::string_view rest = text.substr(place);
+    const char letter = rest.front();
+    if (closer.empty() && (letter == '"' || letter == '\'' || letter == '#')) {
+      closer =
+          letter == '#' ? "\n" : rest.substr(0, rest.starts_with(std::string(3, letter)) ? 3 : 1);
+      place += closer.size() - 1;
+    } else if (!closer.empty() && rest.starts_with(closer)) {
+      // A long string may end in quotes of its own.
+      if (closer.size() == 3) place += std::min(rest.find_first_not_of(letter), rest.size()) - 1;
+      if (std::exchange(closer, {}) == "\n") dots = 0;
+    } else if (!closer.empty()) {
+      if (letter == '\\' && closer.front() == '"') ++place;
+    } else if (letter == '\n' || letter == ',' || letter == '=') {
+      dots = 0;
+    } else if (letter == '.' && ++dots == kDeepestKey) {
+      throw InputError(fmt::format("{}:{}: a key has at most {} parts", file,
+                                   1 + std::ranges::count(text.substr(0, place), '\n'),
+                                   kDeepestKey));
+    }
+  }
+}
+
 Node convert(const toml::node& from, std::string_view key, const std::string& file) {
   Node node{.key = std::string(key), .place = fmt::format("{}:{}", file, from.source().begin.line)};
   if (const toml::table* table = from.as_table()) {
@@ -86,6 +114,7 @@ Node Node::from_toml_file(const std::filesystem::path& file) {
   if (text.find('\0') != std::string::npos) {
     throw InputError(file.string() + " is not UTF-8 text; save it as UTF-8");
   }
+  check_key_depth(text, file.string());
   try {
     return convert(toml::parse(text), "", file.string());
   } catch (const toml::parse_error& cause) {

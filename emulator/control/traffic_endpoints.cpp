@@ -24,7 +24,11 @@ void get_metrics(Call& call) {
 
 void get_counters(Call& call) {
   const std::shared_ptr<Account> account = call.account();
-  call.answer(to_json(account->counters(), account->profile()));
+  bool with_rows = true;
+  call.query.read("rows", with_rows, parse_flag);
+  json::object counters = to_json(account->counters(), account->profile());
+  if (!with_rows) counters.erase("rows");
+  call.answer(counters);
 }
 
 void reset_counters(Call& call) {
@@ -120,7 +124,7 @@ Task<> wait_for_message(Call& call) {
 constexpr auto kEndpoints = std::to_array<Endpoint>({
     {"GET", "health", "", at_once<get_health>},
     {"GET", "metrics", "", at_once<get_metrics>},
-    {"GET", "counters", "", at_once<get_counters>},
+    {"GET", "counters", "rows", at_once<get_counters>},
     {"DELETE", "counters", "", at_once<reset_counters>},
     {"GET", "history", "after,limit,operation,resource,client,errors,wait", get_history},
     {"GET", "arrivals", "queue", at_once<get_arrivals>},

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include "cli/simulation.hpp"
+#include "cli/terminal.hpp"
+#include "emulator/control/json_text.hpp"
+#include "emulator/core/text.hpp"
+#include "sim/chaos/catalogue.hpp"
+#include "sim/external/programs.hpp"
+#include "sim/report/findings.hpp"
+
+namespace lazuli::cli {
+namespace {
+
+sim::SearchOptions search_options(const Node& flags) {
+  sim::SearchOptions options{.exactly_once = flags.flag("exactly-once"),
+                             .execution = execution_of(flags)};
+  flags.read("depth", options.depth, count_parser(0, 8));
+  flags.read("seeds", options.seeds, count_parser(0, 1'000'000'000));
+  flags.read("seed", options.first_seed, count_parser<std::uint64_t>(0, 1'000'000'000'000));
+  options.max_schedules += options.seeds;
+  flags.read("max-schedules", options.max_schedules, count_parser(1));
+  flags.read("time-limit", options.time_limit, parse_duration);
+  flags.read("replay", options.replay, sim::Schedule::parse);
+  if (const Node* shard = flags.find("shard")) {
+    shard->as([&](std::string_view text) {
+      if (cut(text, '/').second.empty()) throw InputError("write it as I/N, such as 1/4");
+      options.shards = parse_count(cut(text, '/').second, 1, 10'000);
+      options.shard = parse_count(cut(text, '/').first, 1, options.shards);
+    });
+  }
+  return options;
+}
+
+sim::Inquiry search_programs(const Node& flags, const sim::SearchOptions& options) {
+  const std::string file = flags.text("scenario");
+  const std::vector<std::string> program = flags.texts("command");
+  return {.title = program.empty() ? file : fmt::format("{} -- {}", file, fmt::join(program, " ")),
+          .command = {"lazuli", "chaos", file},
+          .program = program,
+          .result = sim::search(sim::ProgramScenario::read(file, program), options)};
+}
+
+ExitStatus report(const Node& flags, const std::vector<sim::Inquiry>& inquiries, bool as_expected) {
+  const bool single = inquiries.size() == 1;
+  if (flags.flag("json")) {
+    print(json_text(single ? inquiry_json(inquiries.front()) : inquiries_json(inquiries)));
+  } else if (single) {
+    print(inquiry_text(inquiries.front()));
+  } else {
+    print(
+        inquiries_table(inquiries) +
+        "\nEach count is of the schedules that showed it. The flawed variants are meant to fail.\n"
+        "For the story behind one: lazuli chaos --pattern state-machine --variant "
+        "delete-then-insert\n");
+  }
+  if (const Node* file = flags.find("junit")) write_file(file->text(), inquiries_junit(inquiries));
+  if (const Node* file = flags.find("report")) write_file(file->text(), inquiries_page(inquiries));
+  return as_expected ? kFine : kCheckFailed;
+}
+
+ExitStatus chaos(const Node& flags) {
+  check_output(flags);
+  const sim::SearchOptions options = search_options(flags);
+  const bool of_programs = flags.find("scenario") != nullptr;
+  const bool of_pattern = flags.find("pattern") != nullptr;
+  if (of_programs && of_pattern) throw InputError("give a scenario file or --pattern, not both");
+  if (!of_programs && flags.find("command") != nullptr)
+    throw InputError("a program needs a scenario file before the --");
+  if (!of_pattern && flags.find("variant") != nullptr)
+    throw InputError("--variant needs --pattern");
+  if (of_programs || of_pattern) {
+    const sim::Inquiry inquiry =
+        of_programs
+            ? search_programs(flags, options)
+            : inquire(sim::find_variant(flags.text("pattern"), flags.text("variant", "safe")),
+                      options);
+    return report(flags, {inquiry}, inquiry.result.passed());
+  }
+  if (options.replay) throw InputError("--replay needs --pattern or a scenario file");
+  std::vector<sim::Inquiry> inquiries;
+  bool safe_ones_pass = true;
+  for (const sim::Variant& variant : sim::variants()) {
+    inquiries.push_back(inquire(variant, options));
+    safe_ones_pass = safe_ones_pass && (variant.name != "safe" || inquiries.back().result.passed());
+  }
+  return report(flags, inquiries, safe_ones_pass);
+}
+
+}  // namespace
+
+Command chaos_command() {
+  return {.name = "chaos",
+          .summary = "Try a fault at every step of a pattern, or of your own program",
+          .examples =
+              "lazuli chaos\nlazuli chaos --pattern state-machine --variant delete-then-insert\n"
+              "lazuli chaos --pattern notify --depth 2 --seeds 100000\n"
+              "lazuli chaos scenario.toml --junit chaos.xml -- python3 worker.py",
+          .options = {{"scenario", "FILE",
+                       "What your programs are given, and what is expected of them"},
+                      {"--pattern", "NAME", "polling, state-machine, work-ticket or notify"},
+                      {"--variant", "NAME",
+                       "safe (default), or a flawed one; `lazuli chaos` lists them"},
+                      {"--depth", "N", "Try every schedule of up to N faults (1)"},
+                      {"--seeds", "N", "Then N larger random runs (0)"},
+                      {"--seed", "N", "The first of those seeds (1)"},
+                      {"--exactly-once", "", "Fail on a duplicated outcome too"},
+                      {"--shard", "I/N", "Do the Ith of N parts of the search"},
+                      {"--max-schedules", "N", "Stop after this many (2,000,000, plus the seeds)"},
+                      {"--time-limit", "TIME", "Start no schedule after this long"},
+                      {"--replay", "SCHEDULE", "Run only this schedule, as a finding gives it"},
+                      {"--threads", "N", "Schedules at a time (one a core; three for programs)"},
+                      {"--json", "", "Print one JSON document"},
+                      {"--junit", "FILE.xml", "Also write JUnit XML"},
+                      {"--report", "FILE.html", "Also write a page with sequence diagrams"}},
+          .takes_program = true,
+          .run = chaos};
+}
+
+}  // namespace lazuli::cli

@@ -1,0 +1,76 @@
+#include "cli/remote.hpp"
+
+#include <cstdlib>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "emulator/core/text.hpp"
+#include "emulator/rest/url.hpp"
+
+namespace lazuli::cli {
+namespace {
+
+std::string from_environment(const char* name, const char* fallback) {
+  const char* value = secure_getenv(name);
+  return value == nullptr ? fallback : value;
+}
+
+}  // namespace
+
+std::vector<Option> Remote::with_options(std::vector<Option> own) {
+  own.insert(own.end(), {{"--url", "URL",
+                          "The server's Queue address ($LAZULI_URL, or http://127.0.0.1:10001)"},
+                         {"--account", "NAME", "The account (the default one)"},
+                         {"--token", "TOKEN", "The control token, if it has one ($LAZULI_TOKEN)"}});
+  return own;
+}
+
+Remote::Remote(const Node& flags)
+    : url_(flags.text("url", from_environment("LAZULI_URL", "http://127.0.0.1:10001"))),
+      token_(flags.text("token", from_environment("LAZULI_TOKEN", ""))),
+      account_(flags.text("account")) {
+  if (!is_header_text(token_)) throw InputError("a token is one line of text");
+}
+
+std::string Remote::fetch(const std::string& method, const std::string& path,
+                          const http::Fields& query, const boost::json::value& body) {
+  http::ClientRequest request{.method = method,
+                              .location = http::Location::parse(url_),
+                              .timeout = path == "health" ? Seconds{5} : std::chrono::minutes{11}};
+  std::string& target = request.location.target = "/_lazuli/" + path + "?";
+  for (const auto& [name, value] : query)
+    target.append(name).append("=").append(rest::percent_encode(value)).append("&");
+  if (!account_.empty()) target += "account=" + rest::percent_encode(account_);
+  if (target.ends_with('?') || target.ends_with('&')) target.pop_back();
+  if (!token_.empty()) request.headers.emplace_back("Authorization", "Bearer " + token_);
+  if (!body.is_null()) request.body = serialize(body);
+  http::ClientResponse answer = client_.fetch(std::move(request));
+  if (answer.status == 200) return std::move(answer.body);
+  if (answer.status == 0) throw InputError("no server answers at " + answer.body);
+  boost::json::error_code error;
+  const boost::json::value document = boost::json::parse(answer.body, error);
+  const boost::json::value* reason =
+      document.is_object() ? document.get_object().if_contains("error") : nullptr;
+  if (reason != nullptr && reason->is_string()) throw InputError(std::string(reason->get_string()));
+  throw InputError(url_ + " answered " + std::to_string(answer.status) +
+                   "; is it Lazuli's Queue port?");
+}
+
+http::Fields typed_fields(const Node& flags, const Words& keys) {
+  http::Fields fields;
+  for (const std::string_view key : keys) {
+    if (flags.find(key) == nullptr) continue;
+    fields.emplace_back(key, flags.text(key));
+    std::ranges::replace(fields.back().first, '-', '_');
+  }
+  return fields;
+}
+
+boost::json::object typed_object(const Node& flags, const Words& keys) {
+  boost::json::object object;
+  for (const auto& [name, value] : typed_fields(flags, keys)) object[name] = value;
+  return object;
+}
+
+}  // namespace lazuli::cli

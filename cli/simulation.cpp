@@ -1,0 +1,82 @@
+#include "cli/simulation.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+#include <memory>
+
+#include "cli/terminal.hpp"
+#include "emulator/control/json_text.hpp"
+#include "sim/compare/scenario.hpp"
+#include "sim/report/costs.hpp"
+
+namespace lazuli::cli {
+namespace {
+
+/// On a terminal, one line that is rewritten and at last erased. Elsewhere, a line now and then.
+class Progress {
+ public:
+  void show(double share) {
+    const auto now = std::chrono::steady_clock::now();
+    if (share >= 1 && std::exchange(shown_, false) && on_terminal_) std::cerr << "\r          \r";
+    if (share >= 1 || now < next_) return;
+    next_ = now + std::chrono::milliseconds{on_terminal_ ? 100 : 10'000};
+    shown_ = true;
+    std::cerr << (on_terminal_ ? "\r" : "") << static_cast<int>(100 * share) << "% done"
+              << (on_terminal_ ? " " : "\n");
+  }
+
+ private:
+  bool on_terminal_ = isatty(STDERR_FILENO) == 1;
+  bool shown_ = false;
+  std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + Seconds{2};
+};
+
+}  // namespace
+
+std::vector<Option> with_workload_options(std::vector<Option> own) {
+  own.push_back({"scenario", "FILE", "A TOML file with any of these settings; flags win over it"});
+  for (const sim::Setting& setting : sim::workload_settings()) {
+    own.push_back({"--" + std::string(setting.name), std::string(setting.value),
+                   std::string(setting.help), setting.repeatable});
+  }
+  own.insert(own.end(),
+             {{"--threads", "N", "Results do not depend on it (every core)"},
+              {"--json", "", "Print one JSON document"},
+              {"--csv", "", "Print CSV"},
+              {"--report", "FILE.html", "Also write a page with charts, which works offline"}});
+  return own;
+}
+
+sim::Execution execution_of(const Node& flags) {
+  sim::Execution execution{.progress = [progress = std::make_shared<Progress>()](double share) {
+    progress->show(share);
+  }};
+  flags.read("threads", execution.threads, count_parser<unsigned>(1, 256));
+  return execution;
+}
+
+void check_output(const Node& flags) {
+  if (flags.flag("json") && flags.flag("csv")) throw InputError("choose one of --json and --csv");
+  for (const char* key : {"report", "junit"}) {
+    const Node* file = flags.find(key);
+    if (file == nullptr) continue;
+    const std::filesystem::path folder = std::filesystem::absolute(file->text()).parent_path();
+    if (!std::filesystem::is_directory(folder)) file->fail("there is no folder " + folder.string());
+    // As in `--report scenario.toml`, where the file was meant as the input.
+    const std::string extension = std::filesystem::path(file->text()).extension();
+    if (extension == ".toml" || extension == ".csv" || extension == ".jsonl")
+      file->fail("this would overwrite " + file->text() + "; name an .html or .xml file");
+  }
+}
+
+void write_output(const Node& flags, const CostOutput& output) {
+  if (flags.flag("json")) {
+    print(json_text(output.json()));
+  } else {
+    print(flags.flag("csv") ? sim::results_csv(output.json(), output.csv_key) : output.text());
+  }
+  if (const Node* report = flags.find("report")) write_file(report->text(), output.page());
+}
+
+}  // namespace lazuli::cli

@@ -1,0 +1,49 @@
+#include "cli/simulation.hpp"
+#include "emulator/core/text.hpp"
+#include "sim/compare/scenario.hpp"
+#include "sim/report/costs.hpp"
+
+namespace lazuli::cli {
+namespace {
+
+ExitStatus tune(const Node& flags) {
+  check_output(flags);
+  const Node settings = sim::with_scenario(flags);
+  sim::Workload workload = sim::read_workload(settings);
+  if (settings.find("seeds") == nullptr) workload.seeds = sim::seeds_for_p99(workload);
+  sim::Goal goal;
+  settings.read("p99", goal.p99, parse_duration);
+  settings.read("budget", goal.budget, parse_amount);
+  using enum Strategy::Kind;
+  std::vector<Strategy::Kind> families;
+  for (const Node& family : settings.items("strategy")) {
+    families.push_back(family.as(
+        [](std::string_view text) { return Strategy::parse_kind(cut(text, ':').first); }));
+  }
+  if (families.empty()) families = {fixed, linear, exponential, functions, notify};
+  const sim::Tuning tuning = sim::tune(workload, families, goal, execution_of(flags));
+  write_output(flags, {.text = [&] { return tuning_text(workload, tuning); },
+                       .json = [&] { return tuning_json(workload, tuning); },
+                       .csv_key = "curve",
+                       .page = [&] { return tuning_page(workload, tuning); }});
+  return tuning.reached ? kFine : kCheckFailed;
+}
+
+}  // namespace
+
+Command tune_command() {
+  return {
+      .name = "tune",
+      .summary = "Find the cheapest strategy and settings that meet a waiting-time goal",
+      .examples =
+          "lazuli tune --p99 2s --arrivals poisson:2/min\n"
+          "lazuli tune --budget 0.50 --strategy functions --arrivals export.csv",
+      .options = with_workload_options(
+          {{"--p99", "TIME", "The wait that 99% of messages must not exceed"},
+           {"--budget", "USD", "The most that a month may cost; alone, it asks for the quickest"},
+           {"--strategy", "FAMILY",
+            "Search only fixed, linear, exponential, functions or notify; repeatable", true}}),
+      .run = tune};
+}
+
+}  // namespace lazuli::cli

@@ -1,0 +1,136 @@
+#include "sim/chaos/recorder.hpp"
+
+#include <algorithm>
+
+namespace lazuli::sim {
+namespace {
+
+constexpr std::uint64_t kFaultStream = 500;
+constexpr std::string_view kEmptyPoll = "EmptyPoll";
+
+bool is_poll(Operation operation) {
+  return operation == Operation::get_messages || operation == Operation::peek_messages;
+}
+
+std::vector<FaultKind> faults_for(const StepView& step, std::string_view action) {
+  using enum FaultKind;
+  if (step.kind == Entry::Kind::signal)
+    return {crash_before, crash_after, lost_signal, late_signal, repeated_signal};
+  // After an empty poll everything is as it was before.
+  if (action == kEmptyPoll) return {crash_before, error, lost_reply};
+  std::vector faults{crash_before, crash_after};
+  if (step.kind == Entry::Kind::call) faults.insert(faults.end(), {error, lost_reply});
+  if (step.can_stall) faults.push_back(stall);
+  return faults;
+}
+
+}  // namespace
+
+bool is_routine(Operation operation, bool finds_messages) {
+  using enum Operation;
+  if (operation == get_messages) return !finds_messages;
+  constexpr std::array kLooks{peek_messages,   get_queue_metadata, create_queue,
+                              list_queues,     create_container,   get_container_properties,
+                              list_containers, list_blobs};
+  return std::ranges::count(kLooks, operation) != 0;
+}
+
+std::optional<Time> next_reveal(const AccountState& state, const Expectations& expect, Time after) {
+  std::optional<Time> first;
+  for (const MessageRecord& message : state.messages) {
+    const Time visible_at = message.delivery.visible_at;
+    if (visible_at <= after || visible_at >= std::min(message.expires_at, first.value_or(kNever)))
+      continue;
+    if (!expect.is_final(std::ranges::find(state.queues, message.queue, &QueueRecord::key)->name))
+      first = visible_at;
+  }
+  return first;
+}
+
+Recorder::Recorder(const Schedule& schedule, Run& run)
+    : schedule_(&schedule),
+      run_(&run),
+      random_(schedule.seed.value_or(0), kFaultStream),
+      fault_chance_(random_.between(0.02, 0.15)) {}
+
+std::string_view Recorder::action_of(const StepView& step) {
+  const CallHead& head = step.head;
+  auto routines = routines_.find(head.client);
+  if (routines == routines_.end()) routines = routines_.try_emplace(std::string(head.client)).first;
+  if (step.kind == Entry::Kind::call && is_routine(head.operation, head.visible != 0)) {
+    if (!routines->second.insert({head.operation, std::string(head.resource)}).second) return {};
+    return is_poll(head.operation) && head.visible == 0 ? kEmptyPoll : info(head.operation).name;
+  }
+  routines->second.clear();
+  if (step.kind == Entry::Kind::call) return info(head.operation).name;
+  if (step.kind == Entry::Kind::signal) return "Signal";
+  return step.kind == Entry::Kind::accepted ? "Accept" : "Outcome";
+}
+
+FaultKind Recorder::choose(const Opening& opening) {
+  if (schedule_->random) {
+    if (run_->fired.size() == kMostRandomFaults || random_.fraction() >= fault_chance_)
+      return FaultKind::none;
+    return opening.faults[random_.next() % opening.faults.size()];
+  }
+  const auto planned = std::ranges::find(schedule_->faults, opening.at, &Fault::at);
+  const bool fits =
+      planned != schedule_->faults.end() && std::ranges::count(opening.faults, planned->kind) != 0;
+  return fits ? planned->kind : FaultKind::none;
+}
+
+FaultKind Recorder::meet(const StepView& step) {
+  const std::string_view action = action_of(step);
+  if (action.empty()) return FaultKind::none;
+  Opening opening{.at = {.process = std::string(step.head.client),
+                         .action = std::string(action),
+                         .resource = std::string(step.head.resource)},
+                  .faults = faults_for(step, action)};
+  opening.at.ordinal = ++ordinals_[{opening.at.process, action, opening.at.resource}];
+  const FaultKind fault = choose(opening);
+  if (fault == FaultKind::none) {
+    if (!schedule_->random && run_->fired.size() == schedule_->faults.size())
+      run_->openings.push_back(std::move(opening));
+    return fault;
+  }
+  Entry& entry = record(Entry::Kind::fault, step.head.client, step.time, std::string(action));
+  entry.fault = fault;
+  entry.operation = step.head.operation;
+  entry.resource = step.head.resource;
+  if (!step.head.item.empty()) {
+    const bool is_mark = step.kind != Entry::Kind::call;
+    entry.subjects.push_back(
+        {.name = std::string(step.head.item), .text = std::string(is_mark ? step.head.item : "")});
+  }
+  run_->fired.push_back({.kind = fault, .at = std::move(opening.at)});
+  return fault;
+}
+
+bool Recorder::record(CallRecord call) {
+  const bool gets = call.operation == Operation::get_messages;
+  // A get that is refused is worth telling once, as it may be why nothing happens.
+  const bool is_news =
+      gets && !call.error.empty() && ++deliveries_[{call.resource, "\n" + call.error}] == 1;
+  if (is_routine(call.operation, !call.subjects.empty()) && !is_news) return false;
+  const std::int64_t limit = run_->expect.looping_after;
+  for (const Subject& message : call.subjects) {
+    if (!gets) break;
+    const auto owed =
+        std::max<std::int64_t>(std::ranges::count(run_->expect.jobs, message.text), 1);
+    looping_ = looping_ || message.dequeue_count >= limit ||
+               ++deliveries_[{call.resource, message.text}] >= 2 * limit * owed;
+  }
+  static_cast<CallRecord&>(run_->history.emplace_back()) = std::move(call);
+  return true;
+}
+
+Entry& Recorder::record(Entry::Kind kind, std::string_view process, Time time, std::string note) {
+  Entry& entry = run_->history.emplace_back();
+  entry.kind = kind;
+  entry.caller = process;
+  entry.time = time;
+  entry.note = std::move(note);
+  return entry;
+}
+
+}  // namespace lazuli::sim

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+
+#include "emulator/core/random.hpp"
+#include "sim/chaos/run.hpp"
+
+namespace lazuli::sim {
+
+/// A step that is about to happen, in a simulated process or a real one.
+struct StepView {
+  Entry::Kind kind = Entry::Kind::call;
+  /// For a call. Otherwise only `client`, `resource` and `item` count.
+  CallHead head{};
+  Time time{};
+  /// A stall shows nothing unless the process holds something that can time out.
+  bool can_stall = true;
+};
+
+/// Whether a call is one that an idle program repeats: an empty poll, a look at a count or a
+/// listing, or making sure that a queue or container exists.
+bool is_routine(Operation operation, bool finds_messages);
+
+/// The first time after `after` at which a message shows in a queue that is not final.
+std::optional<Time> next_reveal(const AccountState& state, const Expectations& expect, Time after);
+
+/// Keeps a run's history, gives each step its address, and says which fault strikes it.
+class Recorder {
+ public:
+  /// Random schedules stop here, which is below the deliveries that poison a message.
+  static constexpr std::size_t kMostRandomFaults = 4;
+  /// A run that never goes quiet is ended after this many entries.
+  static constexpr std::size_t kLongestHistory = 50'000;
+
+  Recorder(const Schedule& schedule, Run& run);
+
+  FaultKind meet(const StepView& step);
+  /// Leaves out routine calls that changed nothing. Says whether it kept the call.
+  bool record(CallRecord call);
+  Entry& record(Entry::Kind kind, std::string_view process, Time time, std::string note);
+
+  /// Whether the run would never end by itself.
+  [[nodiscard]] bool is_endless() const {
+    return looping_ || run_->history.size() >= kLongestHistory;
+  }
+
+ private:
+  /// Empty for a routine call that the process has made already since it last did any work.
+  std::string_view action_of(const StepView& step);
+  FaultKind choose(const Opening& opening);
+
+  const Schedule* schedule_;
+  Run* run_;
+  Random random_;
+  double fault_chance_;
+  std::map<std::tuple<std::string, std::string_view, std::string>, std::int64_t> ordinals_;
+  std::map<std::string, std::set<std::pair<Operation, std::string>>, std::less<>> routines_;
+  std::map<std::pair<std::string, std::string>, std::int64_t> deliveries_;
+  bool looping_ = false;
+};
+
+}  // namespace lazuli::sim

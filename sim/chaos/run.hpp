@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "emulator/account/call_record.hpp"
+#include "sim/chaos/schedule.hpp"
+
+namespace lazuli::sim {
+
+/// One thing that happened in a run. For all but a call, the `CallRecord` is filled in as far as it
+/// applies; a `caller` that is empty is the scenario itself.
+struct Entry : CallRecord {
+  enum class Kind : std::uint8_t {
+    call,
+    signal,
+    accepted,
+    outcome,
+    /// It strikes the step that `note` names.
+    fault,
+    /// A program ended with an error that the search did not send it.
+    failure,
+  };
+
+  Kind kind = Kind::call;
+  FaultKind fault = FaultKind::none;
+  /// A mark's job, a fault's action, or a failure's cause.
+  std::string note{};
+};
+
+/// A step at which a fault could have been set.
+struct Opening {
+  StepAddress at{};
+  std::vector<FaultKind> faults{};
+};
+
+/// What a scenario is meant to achieve. A job is a text, followed through messages and blobs.
+struct Expectations {
+  /// Owed from the start. A text that is listed twice is owed twice.
+  std::vector<std::string> jobs{};
+  /// Owed only once a `Mark` accepts them.
+  std::vector<std::string> offered{};
+  /// A job's outcome is a `Mark`, a message on one of these queues that holds it, or a write to a
+  /// blob that holds it in its name or content and fits one of these globs on `container/blob`.
+  std::vector<std::string> reach_queues{};
+  std::vector<std::string> reach_blobs{};
+  /// Containers of payloads, which should end with none that nothing refers to.
+  std::vector<std::string> empty_containers{};
+  /// Beside the queues that end in `-poison`.
+  std::vector<std::string> poison_queues{};
+  /// If false, a job needs no outcome, and is done once no message holds it.
+  bool needs_outcome = true;
+  /// A message that is delivered this often is looping; so is a text, at twice as often.
+  std::int64_t looping_after = 12;
+
+  [[nodiscard]] bool is_poison(const std::string& queue) const {
+    return queue.ends_with("-poison") || std::ranges::count(poison_queues, queue) != 0;
+  }
+  /// Whether messages are meant to rest in it.
+  [[nodiscard]] bool is_final(const std::string& queue) const {
+    return is_poison(queue) || std::ranges::count(reach_queues, queue) != 0;
+  }
+};
+
+/// All that is known of one run once it has recovered and drained.
+struct Run {
+  Expectations expect{};
+  std::vector<Entry> history{};
+  AccountState state{};
+  Time ended_at{};
+  /// The blobs that are left once housekeeping, such as a sweeper, has had its time.
+  std::optional<std::vector<BlobRecord>> blobs_after_housekeeping{};
+  /// Why the user's own check failed; empty if it passed.
+  std::string broken_check{};
+
+  std::vector<Fault> fired{};
+  /// Those after the last fault of the schedule.
+  std::vector<Opening> openings{};
+};
+
+enum class FindingKind : std::uint8_t {
+  lost,
+  duplicated,
+  stranded,
+  orphan_blobs,
+  dangling_tickets,
+  expired,
+  looping,
+  poisoned,
+  crashed,
+  check_failed,
+};
+
+inline constexpr auto kFindingNames = std::to_array<std::string_view>(
+    {"lost", "duplicated", "stranded", "orphan_blobs", "dangling_tickets", "expired", "looping",
+     "poisoned", "crashed", "check_failed"});
+
+constexpr std::string_view name_of(FindingKind kind) {
+  return kFindingNames.at(static_cast<std::size_t>(kind));
+}
+
+/// At-least-once delivery allows for the other kinds, so they are only reported.
+constexpr bool is_failure(FindingKind kind, bool exactly_once) {
+  if (kind == FindingKind::duplicated) return exactly_once;
+  return kind != FindingKind::poisoned && kind != FindingKind::crashed;
+}
+
+struct Finding {
+  FindingKind kind{};
+  /// The job or blob that it is about; empty if it is about the whole run.
+  std::string subject{};
+  std::string conclusion{};
+};
+
+}  // namespace lazuli::sim

@@ -1,0 +1,50 @@
+#include "sim/chaos/schedule.hpp"
+
+#include <fmt/format.h>
+
+#include "emulator/core/quantity.hpp"
+#include "emulator/core/text.hpp"
+
+namespace lazuli::sim {
+
+Fault Fault::parse(std::string_view text) {
+  const auto [kind, address] = cut(text, '@');
+  const auto [path, ordinal] = cut(address, ':');
+  const auto [process, rest] = cut(path, '/');
+  const auto [action, resource] = cut(rest, '/');
+  if (action.empty() || ordinal.empty()) {
+    throw InputError(fmt::format(
+        "'{}' is not a fault; write it like crash_after@worker-1/DeleteMessage/jobs:2", text));
+  }
+  return {.kind = choose_value<FaultKind>(kind, kFaultKindNames, "fault"),
+          .at = {.process = std::string(process),
+                 .action = std::string(action),
+                 .resource = std::string(resource),
+                 .ordinal = count_parser(1)(ordinal)}};
+}
+
+std::string Fault::text() const {
+  return fmt::format("{}@{}/{}/{}:{}", name_of(kind), at.process, at.action, at.resource,
+                     at.ordinal);
+}
+
+Schedule Schedule::parse(std::string_view text) {
+  Schedule schedule;
+  for (const std::string_view part : split_list(text)) {
+    if (part.starts_with("seed=")) {
+      schedule.seed = count_parser<std::uint64_t>(0)(cut(part, '=').second);
+    } else if (part != "none") {
+      schedule.faults.push_back(Fault::parse(part));
+    }
+  }
+  return schedule;
+}
+
+std::string Schedule::text() const {
+  std::vector<std::string> parts;
+  if (seed) parts.push_back(fmt::format("seed={}", *seed));
+  for (const Fault& fault : faults) parts.push_back(fault.text());
+  return parts.empty() ? "none" : fmt::format("{}", fmt::join(parts, ","));
+}
+
+}  // namespace lazuli::sim

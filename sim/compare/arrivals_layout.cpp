@@ -1,0 +1,194 @@
+#include "sim/compare/arrivals_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "emulator/core/quantity.hpp"
+#include "emulator/core/text.hpp"
+
+namespace lazuli::sim {
+namespace {
+
+constexpr std::size_t kSampleRows = 40;
+constexpr std::size_t kMostColumns = 1000;
+
+void read_rows(std::string_view text, char separator, const RowVisitor& visit) {
+  if (separator == 0) {
+    read_json_rows(text, visit);
+  } else {
+    read_csv(text, separator, visit);
+  }
+}
+
+/// `TimeGenerated [UTC]` becomes `timegenerated`.
+std::string bare_name(std::string_view header) {
+  std::string name = to_lower(header.substr(0, header.find_first_of("[(", 1)));
+  std::erase_if(name, [](char letter) {
+    return (letter & 0x80) == 0 && !is_lower(letter) && !is_digit(letter);
+  });
+  return name;
+}
+
+bool names_arrival(std::string_view header) {
+  constexpr std::array kNames{"time",          "timestamp",  "timegenerated", "datetime",
+                              "date",          "ts",         "epoch",         "seconds",
+                              "insertiontime", "insertedon", "enqueuedtime",  "enqueuedtimeutc",
+                              "arrival",       "arrivaltime"};
+  return std::ranges::count(kNames, bare_name(header)) != 0;
+}
+
+/// The first rows under one separator, and what they show of each column.
+class Sample {
+ public:
+  Sample(std::string_view text, char separator) : separator_(separator) {
+    read_rows(text, separator, [&](const Row& row) {
+      rows_.push_back(row);
+      width_ = std::min(std::max(width_, row.cells.size()), kMostColumns);
+      return rows_.size() < kSampleRows;
+    });
+  }
+
+  /// The columns that hold times in at least half as many rows as the fullest does.
+  std::vector<ArrivalsLayout> candidates(std::size_t& most) {
+    std::vector<std::pair<ArrivalsLayout, std::size_t>> scored;
+    most = 0;
+    for (std::size_t column = 0; column < width_; ++column) {
+      for (const auto& [split, numeric] : {std::pair{false, false}, {true, false}, {false, true}}) {
+        ArrivalsLayout layout{
+            .separator = separator_, .column = column, .split = split, .numeric = numeric};
+        const std::size_t count = locate(layout);
+        if (count == 0) continue;
+        most = std::max(most, count);
+        scored.emplace_back(layout, count);
+        break;
+      }
+    }
+    std::vector<ArrivalsLayout> found;
+    for (const auto& [layout, count] : scored) {
+      if (2 * count >= most || names_arrival(layout.header)) found.push_back(layout);
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+ private:
+  bool holds_time(const ArrivalsLayout& layout, const Row& row) {
+    const std::string text = layout.time_in(row);
+    if (layout.numeric) return parse_number<double>(text).has_value();
+    return text.find(':') != std::string::npos && !row.cell(layout.column).empty() &&
+           (month_first_.read(text) || day_first_.read(text));
+  }
+
+  /// Fills in the header and the first line, and counts the rows with a time.
+  std::size_t locate(ArrivalsLayout& layout) {
+    const auto has_time = [&](const Row& row) { return holds_time(layout, row); };
+    // A title may hold a time of its own, so a header with a telling name goes first.
+    auto data = std::ranges::find_if(
+        rows_, [&](const Row& row) { return names_arrival(row.cell(layout.column)); });
+    const auto first_time = std::ranges::find_if(rows_, has_time);
+    if (data == rows_.end() || std::count_if(rows_.begin(), data, has_time) > 2) {
+      data = first_time;
+      // A spreadsheet leaves the time of day off at midnight.
+      while (data != rows_.begin() && data != rows_.end() && !layout.numeric &&
+             (month_first_.read(layout.time_in(data[-1])) ||
+              day_first_.read(layout.time_in(data[-1]))))
+        --data;
+      // A row that starts like a time is a bad time, to be reported, and not the header.
+      while (data != rows_.begin() && data != rows_.end() &&
+             !data[-1].cell(layout.column).empty() &&
+             is_digit(data[-1].cell(layout.column).front()))
+        --data;
+    } else {
+      ++data;
+    }
+    if (data == rows_.end()) return 0;
+    if (data != rows_.begin()) layout.header = data[-1].cell(layout.column);
+    layout.first_line = data->line;
+    return static_cast<std::size_t>(std::count_if(data, rows_.end(), has_time));
+  }
+
+  char separator_;
+  std::vector<Row> rows_;
+  std::size_t width_ = 0;
+  TimestampReader month_first_{DateOrder::month_first};
+  TimestampReader day_first_{DateOrder::day_first};
+};
+
+std::string label_of(const ArrivalsLayout& layout) {
+  return layout.header.empty() ? std::to_string(layout.column + 1) : layout.header;
+}
+
+ArrivalsLayout pick(std::vector<ArrivalsLayout> columns, const std::string& wanted) {
+  std::vector<std::string> labels;
+  labels.reserve(columns.size());
+  for (const ArrivalsLayout& column : columns) labels.push_back(label_of(column));
+  if (!wanted.empty()) {
+    for (const ArrivalsLayout& column : columns) {
+      if (bare_name(column.header) == bare_name(wanted) ||
+          std::to_string(column.column + 1) == wanted)
+        return column;
+    }
+    throw InputError(fmt::format(" no column '{}' holds times; {}", wanted,
+                                 suggest(wanted, {labels.begin(), labels.end()})));
+  }
+  if (columns.size() == 1) return columns.front();
+  std::erase_if(columns,
+                [](const ArrivalsLayout& column) { return !names_arrival(column.header); });
+  if (columns.size() == 1) return columns.front();
+  throw InputError(fmt::format(" several columns hold times ({}); choose one with --time-column",
+                               fmt::join(labels, ", ")));
+}
+
+}  // namespace
+
+ArrivalsLayout ArrivalsLayout::of(std::string_view text, const ArrivalsHints& hints) {
+  const bool is_json = trim(text).starts_with('{') || trim(text).starts_with('[');
+  std::vector<ArrivalsLayout> best;
+  std::pair<bool, std::size_t> best_score{false, 0};
+  // The comma comes last, since it also stands inside times and numbers.
+  for (const char separator : is_json ? std::string(1, '\0') : std::string("\t;|,")) {
+    try {
+      Sample sample(text, separator);
+      std::size_t most = 0;
+      std::vector<ArrivalsLayout> columns = sample.candidates(most);
+      const bool has_dates = !std::ranges::all_of(columns, &ArrivalsLayout::numeric);
+      // Numbers may be ids or sizes, so they count only where something says that they are times.
+      if (hints.time_column.empty() && sample.width() > 1) {
+        std::erase_if(columns, [&](const auto& column) {
+          return column.numeric && (has_dates || !names_arrival(column.header));
+        });
+      }
+      if (columns.empty() || std::pair{has_dates, most} <= best_score) continue;
+      best_score = {has_dates, most};
+      best = std::move(columns);
+    } catch (const InputError&) {
+      if (best.empty() && (is_json || separator == ',')) throw;  // Else the separator was wrong.
+    }
+  }
+  if (best.empty()) {
+    throw InputError(
+        " no column holds dates with times of day, such as 2026-01-05T09:30:00Z; "
+        "if the times are plain numbers, name their column with --time-column");
+  }
+  return pick(std::move(best), hints.time_column);
+}
+
+std::string ArrivalsLayout::time_in(const Row& row) const {
+  std::string text(row.cell(column));
+  // Where a semicolon parts the cells, a comma is the decimal point.
+  if (numeric && separator == ';' && row.cells.size() > 1) std::ranges::replace(text, ',', '.');
+  if (split) text.append(" ").append(row.cell(column + 1));
+  return text;
+}
+
+void ArrivalsLayout::read(std::string_view text, const RowVisitor& visit) const {
+  read_rows(text, separator, [&](const Row& row) {
+    // Exports that were joined repeat their header.
+    const bool is_header = !header.empty() && row.cell(column) == header;
+    return row.line < first_line || is_header || visit(row);
+  });
+}
+
+}  // namespace lazuli::sim

@@ -1,0 +1,76 @@
+#include "sim/compare/arrivals_file.hpp"
+
+#include <fstream>
+
+#include "tests/emulator/support.hpp"
+
+namespace lazuli::sim {
+namespace {
+
+std::vector<Duration> read(const std::string& text, const ArrivalsHints& hints = {}) {
+  const TemporaryFolder folder;
+  std::ofstream(folder.path / "a.csv", std::ios::binary) << text;
+  return *read_arrivals(folder.path / "a.csv", hints).recorded;
+}
+
+std::string problem(const std::string& text, const ArrivalsHints& hints = {}) {
+  return refusal([&] { read(text, hints); });
+}
+
+TEST(ArrivalsFile, EverySpellingGivesTheSameTimes) {
+  for (const char* text :
+       {"time\n2026-01-13T23:00:00Z\n2026-01-14T00:00:00Z\n2026-01-14T00:00:30.5Z\n",
+        "2026-01-14 00:00:30.500\r\n\r\n2026-01-13 23:00\r\n2026-01-14",
+        "\uFEFFid;Time;note\n1;13.01.2026 23:00:00;\"a;\nb\"\n;;\n2;14.01.2026 "
+        "00:00:00;\n3;14.01.2026 00:00:30,5;\n",
+        "\"TimeGenerated [UTC]\",Op\n\"1/13/2026, 11:00:00.000 PM\",Put\n\"1/14/2026, 12:00:00.000 "
+        "AM\",Put\n\"1/14/2026, 12:00:30.500 AM\",Put\n",
+        "Exported,2026-03-01 10:00\n\nid,timestamp\n1,13/01/26 23:00\n2,14/01/26 "
+        "00:00\nid,timestamp\n3,14/01/26 00:00:30.5\n",
+        "My orders\nDate\tTime\n13 Jan 2026\t23:00\n14 Jan 2026\t00:00\n14 Jan 2026\t00:00:30.5\n",
+        "when\r2026-01-14T01:00:00+02:00\r2026-01-13T19:00:00-0500\r2026-01-14t00:00:30."
+        "500000000z\r",
+        "size,ts\n5,1768345200000\n6,1768348800000\n7,1768348830500\n",
+        "seconds\n10\n3610\n3640.5\n",
+        "{\"id\":1,\"at\":{\"time\":\"2026-01-13T23:00:00Z\"}}\n\n{\"at\":{\"time\":\"2026-01-"
+        "14T00:00:00Z\"}}\n{\"at\":{\"time\":\"2026-01-14T00:00:30.5Z\"},\"x\":2}",
+        "[{\"Time\":1768345200},{\"time\":1768348800},{\"time\":1768348830.5}]",
+        "done,time\n2026-02-01 10:00,2026-01-13 23:00\n2026-02-01 11:00,2026-01-14 "
+        "00:00\n,2026-01-14 00:00:30.5\n"}) {
+    EXPECT_NO_THROW(EXPECT_THAT(read(text), ElementsAre(0s, 1h, 1h + 30'500ms))) << text;
+  }
+}
+
+TEST(ArrivalsFile, AmbiguityIsRefusedUntilAHintSettlesIt) {
+  const std::string dates = "time\n1/2/2026 9:00\n1/3/2026 9:00\n";
+  EXPECT_THAT(problem(dates), HasSubstr("--date-order"));
+  EXPECT_EQ(read(dates, {.date_order = DateOrder::month_first}).back(), 24h);
+  EXPECT_EQ(read(dates, {.date_order = DateOrder::day_first}).back(), 28 * 24h);
+
+  const std::string columns =
+      "start,end\n2026-01-01 9:00,2026-01-01 9:10\n2026-01-01 9:01,2026-01-01 9:30\n";
+  EXPECT_THAT(problem(columns), HasSubstr("(start, end); choose one with --time-column"));
+  EXPECT_EQ(read(columns, {.time_column = "END"}).back(), 20min);
+  EXPECT_THAT(problem(columns, {.time_column = "ends"}), HasSubstr("did you mean 'end'?"));
+
+  EXPECT_THAT(problem("time\n46035.5\n46036\n"), HasSubstr("--time-unit"));
+  EXPECT_EQ(read("time\n46035.5\n46036\n", {.time_unit = 24h}).back(), 12h);
+}
+
+TEST(ArrivalsFile, BadRowsAreNamedAndNeverSkipped) {
+  EXPECT_THAT(problem("time,x\n2026-01-01 9:00,1\n\n2026-13-45 9:00,2\n"),
+              HasSubstr("a.csv:4: '2026-13-45 9:00' is not a time"));
+  EXPECT_THAT(problem("2026-13-45 9:00\n2026-01-01 9:00\n"), HasSubstr("a.csv:1:"));
+  EXPECT_THAT(problem("time,x\n2026-01-01 9:00,1\n,2\n"),
+              HasSubstr("a.csv:3: this row has no time"));
+  EXPECT_THAT(problem("time,x\n2026-01-01 9:00,\"1\n2026-01-01 9:01,2\n"),
+              HasSubstr("a.csv:2: a quote is never closed"));
+  EXPECT_THAT(problem("{\"time\":1768345200}\n{oops\n"), HasSubstr("a.csv:2: this is not JSON"));
+  EXPECT_THAT(problem("date\n2026-01-01\n2026-01-02\n"),
+              HasSubstr("no column holds dates with times of day"));
+  EXPECT_THAT(problem(""), HasSubstr("no column"));
+  EXPECT_THAT(problem(std::string("\xFF\xFEt\0", 4)), HasSubstr("UTF-8"));
+}
+
+}  // namespace
+}  // namespace lazuli::sim

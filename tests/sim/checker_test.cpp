@@ -1,0 +1,138 @@
+#include "sim/chaos/checker.hpp"
+
+#include "tests/emulator/support.hpp"
+
+namespace lazuli::sim {
+namespace {
+
+/// Builds a history by hand, call by call, with no pattern and no search.
+class Checker : public EmulatorTest, CallObserver {
+ protected:
+  Checker() {
+    for (const char* queue : {"done", "jobs-poison"})
+      emulator.call(CreateQueue{.queue = queue}).require();
+    account.set_observer(this);
+  }
+
+  void observe(CallRecord call) override {
+    static_cast<CallRecord&>(run.history.emplace_back()) = std::move(call);
+  }
+
+  void send(const std::string& queue, const std::string& text) {
+    emulator.call(PutMessage{.queue = queue, .text = text}, {.name = "worker"}).require();
+  }
+  void write(const std::string& blob, const std::string& content) {
+    emulator
+        .call(PutBlob{.container = "files", .blob = blob, .content = content}, {.name = "worker"})
+        .require();
+  }
+  void take() { remove(get(1).at(0)).require(); }
+  void mark(Entry::Kind kind, const std::string& note) {
+    run.history.emplace_back().kind = kind;
+    run.history.back().note = note;
+  }
+
+  std::vector<std::string_view> findings() {
+    run.state = account.snapshot();
+    run.ended_at = emulator.now();
+    std::vector<std::string_view> kinds;
+    for (const Finding& finding : check(run)) kinds.push_back(name_of(finding.kind));
+    return kinds;
+  }
+
+  sim::Run run{.expect = {.jobs = {"order-1"}, .reach_queues = {"done"}}};
+};
+
+TEST_F(Checker, FollowsAJobFromStrandedThroughLostToDuplicated) {
+  put("order-1");
+  EXPECT_THAT(findings(), ElementsAre("stranded"));
+  take();
+  EXPECT_THAT(findings(), ElementsAre("lost"));
+  send("done", R"({"shipped": "order-1"})");
+  EXPECT_THAT(findings(), IsEmpty());
+  send("done", to_base64("order-1 again"));
+  EXPECT_THAT(findings(), ElementsAre("duplicated"));
+}
+
+TEST_F(Checker, DoesNotTakeOneJobForAnother) {
+  run.expect.jobs = {"order-1", "order-10", "a"};
+  send("done", "order-10");
+  send("done", "a");
+  send("done", "a batch");
+  EXPECT_THAT(findings(), ElementsAre("lost", "duplicated"));
+  EXPECT_EQ(check(run).at(0).subject, "order-1");
+}
+
+TEST_F(Checker, OwesATextAsOftenAsItWasGiven) {
+  run.expect.jobs = {"order-1", "order-1"};
+  send("done", "order-1");
+  EXPECT_THAT(findings(), ElementsAre("lost"));
+  send("done", "order-1");
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Checker, OwesAnOfferedJobOnlyOnceItIsAccepted) {
+  run.expect = {.offered = {"order-1"}};
+  EXPECT_THAT(findings(), IsEmpty());
+  mark(Entry::Kind::accepted, "order-1");
+  EXPECT_THAT(findings(), ElementsAre("lost"));
+  mark(Entry::Kind::outcome, "order-1");
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Checker, TellsExpiredFromLost) {
+  put("order-1");
+  emulator.advance(std::chrono::days{7});
+  EXPECT_THAT(findings(), ElementsAre("expired"));
+}
+
+TEST_F(Checker, PoisonedIsNotLost) {
+  put("order-1");
+  send("jobs-poison", "order-1");
+  take();
+  EXPECT_THAT(findings(), ElementsAre("poisoned"));
+}
+
+TEST_F(Checker, SeesAMessageComeWithoutEnd) {
+  put("order-1");
+  for (int delivery = 0; delivery < 12; ++delivery, emulator.advance(30s)) get();
+  EXPECT_THAT(findings(), ElementsAre("looping"));
+}
+
+TEST_F(Checker, APayloadIsAnOrphanOnlyWithoutItsTicket) {
+  run.expect.empty_containers = {"files"};
+  write("p7", "order-1");
+  put("see p7");
+  EXPECT_THAT(findings(), ElementsAre("stranded"));
+  take();
+  send("done", "order-1");
+  EXPECT_THAT(findings(), ElementsAre("orphan_blobs"));
+  run.blobs_after_housekeeping.emplace();
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Checker, ATicketDanglesInThePoisonQueueToo) {
+  EXPECT_FALSE(emulator.call(GetBlob{.container = "files", .blob = "p7"}));
+  send("jobs-poison", "order-1 in p7");
+  EXPECT_THAT(findings(), ElementsAre("dangling_tickets", "poisoned"));
+}
+
+TEST_F(Checker, CountsWritesOfAnOutcomeBlob) {
+  run.expect.reach_blobs = {"files/*.done"};
+  write("order-1.tmp", "");
+  EXPECT_THAT(findings(), ElementsAre("lost"));
+  write("7.done", "for order-1");
+  EXPECT_THAT(findings(), IsEmpty());
+  write("order-1.tmp", "");
+  EXPECT_THAT(findings(), ElementsAre("duplicated"));
+}
+
+TEST_F(Checker, ReportsFailuresAndTheUsersOwnCheck) {
+  send("done", "order-1");
+  mark(Entry::Kind::failure, "status 1");
+  run.broken_check = "the ledger is off";
+  EXPECT_THAT(findings(), ElementsAre("crashed", "check_failed"));
+}
+
+}  // namespace
+}  // namespace lazuli::sim

@@ -1,0 +1,153 @@
+#include <cmath>
+
+#include "sim/compare/break_even.hpp"
+#include "sim/compare/tune.hpp"
+#include "tests/emulator/support.hpp"
+
+namespace lazuli::sim {
+namespace {
+
+using std::chrono::days;
+
+Workload idle(Duration duration, std::int64_t workers = 1) {
+  return {.duration = duration, .workers = workers, .latency = {}, .profile = kAzure2011};
+}
+
+Workload poisson(double per_second, Duration duration) {
+  Workload workload = idle(duration);
+  workload.arrivals = Arrivals::poisson(per_second);
+  workload.channel.delay = {};
+  return workload;
+}
+
+Outcome run(const Workload& workload, const char* strategy) {
+  return compare(workload, {Strategy::parse(strategy)}).back();
+}
+
+TEST(IdlePolling, CountsEveryPoll) {
+  EXPECT_EQ(run(idle(1h, 4), "fixed:1s").empty_polls, 14'400);
+  EXPECT_EQ(run(idle(1h), "fixed:5s").empty_polls, 720);
+}
+
+TEST(IdlePolling, EverySecondForAYearCostsSixtyTimesEveryMinute) {
+  const Outcome eager = run(idle(days{365}), "fixed:1s");
+  EXPECT_EQ(eager.transactions.mean, 31'536'000);
+  EXPECT_DOUBLE_EQ(eager.cost_usd.mean, 31.536);
+  EXPECT_EQ(eager.transactions.mean, 60 * run(idle(days{365}), "fixed:1m").transactions.mean);
+}
+
+TEST(SparseArrivals, LinearBackoffNeverWaitsPastItsCap) {
+  const Outcome outcome = run(poisson(6.0 / 3600, days{30}), "linear:1s,10s");
+  EXPECT_LE(outcome.waits.max(), 10s);
+  EXPECT_GT(outcome.waits.max(), 9900ms);
+}
+
+TEST(SparseArrivals, NotifyMakesNoCallWhileIdle) {
+  EXPECT_EQ(run(idle(days{30}), "notify").transactions.mean, 1);  // The look at start-up.
+  // A put, a get, a delete, and the get that finds the queue drained.
+  const Outcome outcome = run(poisson(6.0 / 3600, days{7}), "notify");
+  EXPECT_EQ(outcome.transactions.mean, 1 + (4 * outcome.messages));
+}
+
+TEST(Theory, FixedPollingWaitsUniformly) {
+  const Histogram waits = run(poisson(0.05, days{20}), "fixed:10s").waits;
+  EXPECT_NEAR(waits.mean_ms(), 5000, 50);
+  EXPECT_NEAR(to_ms(waits.quantile(0.99)), 9900, 50);
+}
+
+TEST(Theory, OneNotifiedWorkerIsAnMG1Queue) {
+  Workload workload = poisson(0.5, days{5});
+  // Pollaczek-Khinchine at a load of one half: 1 s for exponential work, and half that for
+  // constant.
+  workload.processing = Distribution::parse("exponential:1s");
+  EXPECT_NEAR(run(workload, "notify").waits.mean_ms(), 1000, 40);
+  workload.processing = Distribution::parse("1s");
+  EXPECT_NEAR(run(workload, "notify").waits.mean_ms(), 500, 15);
+}
+
+TEST(Theory, PollingAddsHalfAnIntervalToAnMG1Queue) {
+  Workload workload = poisson(0.5, days{5});
+  workload.processing = Distribution::parse("1s");
+  EXPECT_NEAR(run(workload, "fixed:4s").waits.mean_ms(), 500 + 2000, 40);
+}
+
+TEST(Theory, TwoNotifiedWorkersAreAnMM2Queue) {
+  Workload workload = poisson(1, days{2});
+  workload.workers = 2;
+  workload.wake = Wake::all_workers;
+  workload.processing = Distribution::parse("exponential:1s");
+  EXPECT_NEAR(run(workload, "notify").waits.mean_ms(), 1000.0 / 3, 15);  // Erlang C.
+}
+
+TEST(Seeds, GiveAnIntervalThatCoversTheTruth) {
+  Workload workload = poisson(0.01, days{1});
+  workload.seeds = 20;
+  const Estimate wait = run(workload, "fixed:10s").mean_wait_ms;
+  EXPECT_NEAR(wait.mean, 5000, wait.margin.value_or(0));
+  EXPECT_LT(wait.margin.value_or(0), 100);
+}
+
+TEST(Signals, ForgeriesCostOnlyWithAnOpenEndpoint) {
+  Workload workload = idle(1h);
+  workload.forged_rate = 10;
+  const std::vector outcomes = compare(workload, {Strategy::notify(1min)});
+  EXPECT_EQ(outcomes.at(0).transactions.mean, 60);
+  EXPECT_NEAR(outcomes.at(1).transactions.mean, 36'000, 600);
+}
+
+TEST(Signals, ChannelsHaveTheirPrices) {
+  Workload workload = idle(kMonth);
+  workload.channel = kChannels.back();
+  EXPECT_DOUBLE_EQ(run(workload, "notify").signal_cost_usd, 3.99);
+  workload.channel = kChannels[1];
+  workload.arrivals = Arrivals::parse("every:10s").value_or(Arrivals{});
+  EXPECT_NEAR(run(workload, "notify").signal_cost_usd, ((2 * 259'200) - 100'000) * 0.6e-6, 1e-5);
+}
+
+TEST(Throttling, HoldsAQueueToTwoThousandCallsASecond) {
+  Workload workload = poisson(1500, 10s);
+  EXPECT_GT(run(workload, "fixed:10ms").transactions.mean, 40'000);
+  workload.throttle = true;
+  const Outcome outcome = run(workload, "fixed:10ms");
+  EXPECT_LE(outcome.transactions.mean, 20'000);
+  EXPECT_GT(outcome.throttled, 0);
+}
+
+TEST(BreakEven, FallsWhereAnExtraGetAMessageEqualsThePolls) {
+  const BreakEven found =
+      find_break_even(idle(1h), {Strategy::notify_without_safety_poll(), Strategy::fixed(10s)})
+          .at(0);
+  EXPECT_NEAR(found.per_second.value_or(0), 0.1, 0.006);
+}
+
+TEST(Tune, FindsTheSlowestPollThatMeetsTheGoal) {
+  const Tuning tuning = tune(poisson(0.05, days{1}), {Strategy::Kind::fixed}, {.p99 = 2s});
+  EXPECT_TRUE(tuning.reached);
+  EXPECT_EQ(tuning.best.outcome.label, "fixed:2s");
+}
+
+TEST(Tune, FindsTheQuickestPollWithinABudget) {
+  // 0.15 transactions a second are the messages' own; polling every 4 s brings the month to $1.04.
+  EXPECT_EQ(
+      tune(poisson(0.05, days{1}), {Strategy::Kind::fixed}, {.budget = 1.1}).best.outcome.label,
+      "fixed:4s");
+}
+
+TEST(Tune, KeepsASafetyPollAndShortensItForLostSignals) {
+  Workload workload = poisson(0.01, days{2});
+  EXPECT_EQ(tune(workload, {Strategy::Kind::notify}, {.p99 = 2s}).best.outcome.label, "notify:5m");
+  workload.channel.loss = 0.5;
+  EXPECT_EQ(tune(workload, {Strategy::Kind::notify}, {.p99 = 2s}).best.outcome.label, "notify:2s");
+}
+
+TEST(Tune, SaysWhenAGoalIsOutOfReach) {
+  Workload workload = poisson(0.5, 2h);
+  workload.processing = Distribution::parse("1500ms");
+  const Tuning tuning =
+      tune(workload, {Strategy::Kind::fixed, Strategy::Kind::notify}, {.p99 = 1s});
+  EXPECT_FALSE(tuning.reached);
+  EXPECT_GT(tuning.best.p99, 5s);
+}
+
+}  // namespace
+}  // namespace lazuli::sim

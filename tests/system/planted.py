@@ -1,0 +1,175 @@
+"""Workers with bugs that real ones have had. Run one by its name.
+
+They sign their own requests and retry as the SDKs do, which lets them start ten times sooner.
+"""
+
+import base64
+import email.utils
+import hmac
+import http.client
+import os
+import sys
+import threading
+import time
+import urllib.parse
+from xml.etree import ElementTree
+
+SETTINGS = dict(part.split("=", 1)
+                for part in os.environ["AZURE_STORAGE_CONNECTION_STRING"].split(";") if part)
+
+
+class Refused(Exception):
+    pass
+
+
+def call(service, method, path, body="", tries=4, retry_wait=0, tolerate=()):
+    url = urllib.parse.urlsplit(SETTINGS[f"{service}Endpoint"] + path)
+    headers = {"x-ms-date": email.utils.formatdate(usegmt=True), "x-ms-version": "2021-04-10"}
+    if service == "Blob" and method == "PUT":
+        headers["x-ms-blob-type"] = "BlockBlob"
+    lines = [method, "", "", "", *(f"{name}:{headers[name]}" for name in sorted(headers)),
+             f"/{SETTINGS['AccountName']}{url.path}"]
+    digest = hmac.digest(base64.b64decode(SETTINGS["AccountKey"]), "\n".join(lines).encode(),
+                         "sha256")
+    headers["Authorization"] = \
+        f"SharedKeyLite {SETTINGS['AccountName']}:{base64.b64encode(digest).decode()}"
+    status = None
+    for _ in range(tries):
+        try:
+            connection = http.client.HTTPConnection(url.netloc)
+            connection.request(method, f"{url.path}?{url.query}", body, headers)
+            response = connection.getresponse()
+            status, response.text = response.status, response.read().decode("utf-8-sig")
+            if status < 300 or status in tolerate:
+                return response
+            if status < 500:
+                break
+        except OSError:
+            pass
+        time.sleep(retry_wait)
+    raise Refused(f"{method} {path}: {status}")
+
+
+class Message:
+    def __init__(self, xml):
+        self.text, self.count = xml.findtext("MessageText"), int(xml.findtext("DequeueCount"))
+        self.path = (f"/orders/messages/{xml.findtext('MessageId')}"
+                     f"?popreceipt={urllib.parse.quote(xml.findtext('PopReceipt'), safe='')}")
+
+    def delete(self, tolerate=(404,)):
+        call("Queue", "DELETE", self.path, tolerate=tolerate)
+
+
+def put(queue, text, **options):
+    call("Queue", "POST", f"/{queue}/messages",
+         f"<QueueMessage><MessageText>{text}</MessageText></QueueMessage>", **options)
+
+
+def messages(query="", forever=False):
+    """The first of each batch."""
+    while True:
+        batch = ElementTree.fromstring(call("Queue", "GET", f"/orders/messages?{query}").text)
+        if len(batch):
+            yield Message(batch[0])
+        elif forever:
+            time.sleep(0.02)
+        else:
+            return
+
+
+def sound():
+    for message in messages(forever=True):
+        put("done", message.text)
+        message.delete()
+
+
+def sound_but_slow():
+    for message in messages(forever=True):
+        time.sleep(0.6)
+        put("done", message.text, retry_wait=1)
+        message.delete()
+
+
+def sound_in_the_background():
+    def work(message):
+        time.sleep(0.1)
+        put("done", message.text, retry_wait=0.6)
+        message.delete()
+
+    for message in messages(forever=True):
+        threading.Thread(target=work, args=(message,)).start()
+
+
+def sound_one_at_a_time():
+    for message in messages():
+        put("done", message.text)
+        message.delete()
+        return
+
+
+def deletes_with_the_old_receipt():
+    for message in messages(forever=True):
+        call("Queue", "PUT", f"{message.path}&visibilitytimeout=30", tolerate=(404,))
+        put("done", message.text)
+        message.delete()
+
+
+def does_not_handle_404():
+    for message in messages():
+        put("done", message.text)
+        message.delete(tolerate=())
+
+
+def never_deletes_poison():
+    for message in messages(forever=True):
+        if message.count >= 3:
+            put("orders-poison", message.text)
+
+
+def falls_behind():
+    for message in messages("numofmessages=32&visibilitytimeout=345600", forever=True):
+        put("done", message.text)
+        message.delete()
+
+
+def deletes_the_payload_first():
+    for message in messages(forever=True):
+        payload = call("Blob", "GET", f"/payloads/{message.text}", tolerate=(404,))
+        if payload.status == 404:
+            put("orders-poison", message.text)
+        else:
+            put("done", payload.text)
+            call("Blob", "DELETE", f"/payloads/{message.text}", tolerate=(404,))
+        message.delete()
+
+
+def leaves_the_upload_behind():
+    name = os.urandom(8).hex()
+    call("Blob", "PUT", f"/payloads/{name}", "order-1")
+    try:
+        put("orders", name, tries=1)
+    except Refused:
+        print("the order could not be sent")
+
+
+def forgets_base64():
+    payload = b"order-1" + b" " * 7000
+    try:
+        if len(payload) <= 8192:
+            put("orders", base64.b64encode(payload).decode())
+    except Refused:
+        print("the order could not be sent")
+
+
+def produces():
+    put("orders", "order-1")
+
+
+def writes_a_ledger():
+    for message in messages():
+        with open(os.path.join(os.environ["LAZULI_RUN_DIR"], "ledger"), "a") as ledger:
+            print(message.text, file=ledger)
+        message.delete()
+
+
+globals()[sys.argv[1]]()

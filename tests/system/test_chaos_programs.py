@@ -1,0 +1,160 @@
+"""`lazuli chaos` on programs outside it."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import LAZULI, ROOT, lazuli
+
+PLANTED = [sys.executable, "-S", str(Path(__file__).parent / "planted.py")]
+ONE_ORDER = '[[given]]\nqueue = "orders"\nmessages = ["order-1"]\n[expect]\nreach = ["done"]\n'
+NO_ORDER = '[[given]]\nqueue = "orders"\n[expect]\nreach = ["done"]\njobs = ["order-1"]\n'
+
+
+@pytest.fixture
+def search(tmp_path):
+    def run(scenario, worker, *flags):
+        (tmp_path / "s.toml").write_text('settle = "400ms"\n' + scenario)
+        result = lazuli("chaos", tmp_path / "s.toml", "--json", *flags, "--", *PLANTED, worker)
+        assert result.returncode in (0, 1), result.stderr
+        found = json.loads(result.stdout)
+        assert (result.returncode == 0) == (found["result"] == "passed")
+        found["kinds"] = {kind for kind, count in found["findings"].items() if count}
+        return found
+
+    return run
+
+
+def program(name, worker):
+    return f'[[program]]\nname = "{name}"\ncommand = {json.dumps([*PLANTED, worker])}\n'
+
+
+def test_example_worker_loses_an_order_and_its_fix_passes():
+    def run(form):
+        return lazuli("chaos", ROOT / "examples/chaos/scenario.toml", "--",
+                      sys.executable, ROOT / "examples/chaos/worker.py", form)
+
+    buggy = run("buggy")
+    assert buggy.returncode == 1
+    assert "worker deleted order-1 from neworder, then crashed" in buggy.stdout
+    replay = next(line for line in buggy.stdout.splitlines() if "Replay: " in line)
+    assert "lost, in 1 of 1 schedules" in lazuli(*shlex.split(replay)[2:]).stdout
+    fixed = run("fixed")
+    assert fixed.returncode == 0, fixed.stdout
+
+
+@pytest.mark.parametrize(
+    "worker", ["sound", "sound_but_slow", "sound_in_the_background", "sound_one_at_a_time"])
+def test_sound_workers_raise_no_false_alarm(search, worker):
+    found = search(ONE_ORDER, worker)
+    assert (found["result"], found["kinds"]) == ("passed", {"duplicated"})
+
+
+def test_two_faults_and_random_runs(search):
+    found = search(ONE_ORDER, "sound", "--depth", 2, "--seeds", 10)
+    assert found["result"] == "passed"
+    assert [stage["stage"] for stage in found["coverage"] if stage["run"]] \
+        == ["no fault", "1 fault", "2 faults", "random"]
+
+
+@pytest.mark.parametrize("fault, line", [
+    ("stall@worker/PutMessage/done:1", "worker-spare got order-1 (delivery 2) from orders"),
+    ("lost_reply@worker/PutMessage/done:1", "worker put order-1 on done, but the reply was lost")],
+    ids=["work outlasts the timeout", "a retry repeats a put"])
+def test_duplicates(search, fault, line):
+    found = search(ONE_ORDER, "sound", "--exactly-once", "--replay", fault)
+    assert (found["result"], found["kinds"]) == ("failed", {"duplicated"})
+    assert line in [step["text"] for step in found["examples"][0]["timeline"]]
+
+
+def test_delete_with_the_receipt_from_before_a_renewal(search):
+    assert "looping" in search(ONE_ORDER, "deletes_with_the_old_receipt", "--depth", 0)["kinds"]
+
+
+def test_unhandled_404_on_a_retried_delete(search):
+    found = search(ONE_ORDER, "does_not_handle_404")
+    [crash] = [example for example in found["examples"] if example["kind"] == "crashed"]
+    assert "/DeleteMessage/" in crash["schedule"] or crash["schedule"].startswith("stall")
+    assert crash["conclusion"].endswith(": 404")
+
+
+def test_poison_that_is_never_deleted(search):
+    scenario = ONE_ORDER + 'poison = ["orders-poison"]'
+    assert search(scenario, "never_deletes_poison", "--depth", 0)["kinds"] == {"looping", "poisoned"}
+
+
+def test_backlog_outlives_its_expiry(search):
+    scenario = ONE_ORDER.replace('"order-1"', '"order-1", "order-2", "order-3"')
+    assert search(scenario, "falls_behind", "--depth", 0)["kinds"] == {"expired"}
+
+
+def test_ticket_for_a_blob_that_is_gone(search):
+    scenario = ('[[given]]\nqueue = "orders"\nmessages = ["p1"]\n'
+                '[[given]]\ncontainer = "payloads"\nblobs = { p1 = "order-1" }\n'
+                '[expect]\nreach = ["done"]\njobs = ["order-1"]\nempty = ["payloads"]\n'
+                'poison = ["orders-poison"]')
+    found = search(scenario, "deletes_the_payload_first")
+    assert found["kinds"] == {"dangling_tickets", "poisoned", "duplicated"}
+
+
+def test_failed_send_leaves_its_blob(search):
+    scenario = NO_ORDER + 'empty = ["payloads"]\n' + program("consumer", "deletes_the_payload_first")
+    assert search(scenario, "leaves_the_upload_behind", "--depth", 0)["kinds"] == set()
+    found = search(scenario, "leaves_the_upload_behind",
+                   "--replay", "error@worker/PutMessage/orders:1")
+    assert found["kinds"] == {"orphan_blobs", "lost"}
+
+
+def test_base64_pushes_a_payload_over_the_limit(search):
+    scenario = 'profile = "azure-2011"\n' + NO_ORDER + program("consumer", "sound")
+    [example] = search(scenario, "forgets_base64", "--depth", 0)["examples"]
+    assert example["kind"] == "lost" and "MessageTooLarge" in example["timeline"][0]["text"]
+
+
+def test_a_producer_and_two_workers(search):
+    found = search(NO_ORDER + program("consumer", "sound_one_at_a_time") + "count = 2", "produces")
+    assert found["result"] == "passed" and found["findings"]["duplicated"] > 0
+
+
+def test_check_command_sees_effects_elsewhere(search):
+    scenario = ONE_ORDER.replace('reach = ["done"]',
+                                 "check = 'test $(wc -l < $LAZULI_RUN_DIR/ledger) = 1'")
+    [example] = search(scenario, "writes_a_ledger")["examples"]
+    assert (example["kind"], example["faults"]) == ("check_failed", 1)
+
+
+@pytest.mark.parametrize("command, problem", [
+    (["no-such-program"], "cannot run 'no-such-program': No such file or directory"),
+    (["sh", "-c", "echo no module; exit 3"], "status 3 before it does any work. Its output ends:\n"
+                                             "no module"),
+    (["sh", "-c", "echo waiting; sleep 100"], "has hung"), (["true"], "exits without a call")])
+def test_broken_programs_get_a_clear_error(tmp_path, command, problem):
+    (tmp_path / "s.toml").write_text('timeout = "1s"\n' + ONE_ORDER)
+    result = lazuli("chaos", tmp_path / "s.toml", "--", *command)
+    assert result.returncode == 2 and problem in result.stderr
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_child_outlives_the_search(tmp_path, ending):
+    (tmp_path / "s.toml").write_text(ONE_ORDER)
+    note = tmp_path / "grandchild"
+    command = ["sh", "-c", f"sleep 100 & echo $! > {note}.new; mv {note}.new {note}; wait"]
+    with subprocess.Popen([LAZULI, "chaos", tmp_path / "s.toml", "--", *command],
+                          env={**os.environ, "TMPDIR": str(tmp_path)},
+                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as search:
+        while not note.exists():
+            time.sleep(0.01)
+        search.send_signal(ending)
+    command_line = Path(f"/proc/{note.read_text().strip()}/cmdline")
+    for _ in range(1000):
+        if not command_line.exists() or not command_line.read_bytes():
+            return
+        time.sleep(0.01)
+    pytest.fail("the grandchild is still running")
