@@ -1,24 +1,39 @@
 cmake_minimum_required(VERSION 3.25)
-project(lazuli VERSION 0.1.0 LANGUAGES CXX)
+project(lazuli VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Azure Queue and Blob emulator, cost simulator and fault search")
 
-option(LAZULI_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LAZULI_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(LAZULI_STATIC "Link all but the C library into the program" OFF)
 option(LAZULI_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-add_subdirectory(emulator)
-add_subdirectory(patterns)
-add_subdirectory(sim)
-add_subdirectory(cli)
+# These are only headers and files, so users of the installed libraries do not need them.
+find_package(CLI11 CONFIG REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+
+# Inside another project, only what that project links to is built.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(on_demand EXCLUDE_FROM_ALL)
+endif()
+foreach(part IN ITEMS emulator patterns sim cli)
+  add_subdirectory(${part} ${on_demand})
+endforeach()
 
 if(LAZULI_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
   add_subdirectory(examples)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
 endif()

@@ -1,5 +1,6 @@
 #include "cli/simulation.hpp"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -49,6 +50,10 @@ std::vector<Option> with_workload_options(std::vector<Option> own) {
 }
 
 sim::Execution execution_of(const Node& flags) {
+  // Runs free and take the same memory again and again; giving it back costs a page fault each time.
+  for (const int threshold : {M_TRIM_THRESHOLD, M_MMAP_THRESHOLD}) {
+    mallopt(threshold, 32 << 20);  // NOLINT(concurrency-mt-unsafe): no other thread runs yet.
+  }
   sim::Execution execution{.progress = [progress = std::make_shared<Progress>()](double share) {
     progress->show(share);
   }};

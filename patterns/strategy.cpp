@@ -67,8 +67,7 @@ std::string Strategy::text() const {
   return name + ":" + (has_two ? format_duration(first) + "," : "") + format_duration(cap);
 }
 
-std::optional<Duration> Backoff::next(Random& random) {
-  if (capped_) return strategy_.cap;
+std::optional<Duration> Backoff::grow(Random& random) {
   if (strategy_.cap == Duration{0}) return std::nullopt;
   const int earlier = waits_++;
   Duration wait = strategy_.first;

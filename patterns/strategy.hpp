@@ -56,10 +56,12 @@ class Backoff {
   explicit Backoff(const Strategy& strategy) : strategy_(strategy) {}
 
   /// Absent for a wait without end.
-  std::optional<Duration> next(Random& random);
+  std::optional<Duration> next(Random& random) { return capped_ ? strategy_.cap : grow(random); }
   void reset() { *this = Backoff(strategy_); }
 
  private:
+  std::optional<Duration> grow(Random& random);
+
   Strategy strategy_;
   int waits_ = 0;
   bool capped_ = false;

@@ -12,7 +12,7 @@ double total_of(const std::vector<double>& shares) {
 Task<Result<Move>> take_step(Context& context, const DeclaredState& state, Duration work,
                              const Job& job) {
   co_await context.sleep(work);
-  Move move{.payload = job.payload};
+  Move move{.payload = state.next.empty() ? std::string() : job.payload};
   double pick = context.random().between(0, total_of(state.shares));
   for (std::size_t branch = 0; branch < state.next.size() && pick >= 0; ++branch) {
     move.to = state.next[branch];
@@ -32,7 +32,9 @@ std::vector<DeclaredState> read_states(const Node& scenario) {
   Words names;
   for (const Node& node : scenario.items("state")) {
     node.allow({"name", "next", "shares", "processing"});
-    names.emplace_back(node.at("name").text());
+    const Node& name = node.at("name");
+    name.blame([&] { StateMachine{.states = {{.name = name.text()}}}.check(); });
+    names.emplace_back(name.text());
   }
   for (const Node& node : scenario.items("state")) {
     DeclaredState& state = states.emplace_back(DeclaredState{.name = node.at("name").text()});

@@ -114,6 +114,7 @@ Node Node::from_toml_file(const std::filesystem::path& file) {
   if (text.find('\0') != std::string::npos) {
     throw InputError(file.string() + " is not UTF-8 text; save it as UTF-8");
   }
+  if (trim(text).empty()) throw InputError(file.string() + " is empty");
   check_key_depth(text, file.string());
   try {
     return convert(toml::parse(text), "", file.string());

@@ -1,33 +1,36 @@
 #pragma once
 
 #include <algorithm>
-#include <boost/intrusive/set.hpp>
+#include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "emulator/core/time.hpp"
 
 namespace lazuli {
 
+class Scheduler;
+
 /// Something that is to happen at a set time. Destroying it cancels it.
-class Alarm : public boost::intrusive::set_base_hook<
-                  boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
+class Alarm {
  public:
   Alarm() = default;
   Alarm(const Alarm&) = delete;
   Alarm& operator=(const Alarm&) = delete;
-  virtual ~Alarm() = default;
-
-  friend bool operator<(const Alarm& left, const Alarm& right) { return left.due_ < right.due_; }
+  virtual ~Alarm() { cancel(); }
 
  private:
   friend class Scheduler;
   virtual void ring() = 0;
+  void cancel();
 
-  Time due_{};
+  /// Null unless the alarm is set.
+  Scheduler* scheduler_ = nullptr;
+  std::size_t place_ = 0;
 };
 
 /// Rings alarms in the order of their times, and of their setting within one instant. The simulator
-/// jumps from one to the next; in real time the runtime waits in between.
+/// jumps from one to the next; in real time the runtime waits in between. It must outlive them.
 class Scheduler {
  public:
   explicit Scheduler(Time start) : now_(start) {}
@@ -36,25 +39,22 @@ class Scheduler {
   [[nodiscard]] const Time& now() const { return now_; }
 
   void set(Alarm& alarm, Time due) {
-    if (alarm.is_linked()) alarm.unlink();
-    alarm.due_ = std::max(due, now_);
-    if (alarms_.empty() || alarm < *alarms_.begin()) {
-      alarms_.push_front(alarm);
-    } else {
-      alarms_.insert(alarms_.end(), alarm);
-    }
+    alarm.cancel();
+    alarm.scheduler_ = this;
+    heap_.emplace_back();
+    rise(heap_.size() - 1, {.due = std::max(due, now_), .serial = ++serial_, .alarm = &alarm});
   }
 
   [[nodiscard]] std::optional<Time> next_due() const {
-    return alarms_.empty() ? std::nullopt : std::optional(alarms_.begin()->due_);
+    return heap_.empty() ? std::nullopt : std::optional(heap_.front().due);
   }
 
   /// Rings the next alarm if it is due before `limit`.
   bool ring_next(Time limit) {
-    if (alarms_.empty() || alarms_.begin()->due_ >= limit) return false;
-    Alarm& alarm = *alarms_.begin();
-    alarms_.erase(alarms_.begin());
-    move_to(alarm.due_);
+    if (heap_.empty() || heap_.front().due >= limit) return false;
+    Alarm& alarm = *heap_.front().alarm;
+    move_to(heap_.front().due);
+    remove(0);
     alarm.ring();
     return true;
   }
@@ -62,8 +62,51 @@ class Scheduler {
   void move_to(Time time) { now_ = std::max(now_, time); }
 
  private:
+  friend class Alarm;
+
+  struct Entry {
+    Time due;
+    std::uint64_t serial;
+    Alarm* alarm;
+
+    [[nodiscard]] bool before(const Entry& other) const {
+      return due != other.due ? due < other.due : serial < other.serial;
+    }
+  };
+
+  void put(std::size_t place, const Entry& entry) {
+    heap_[place] = entry;
+    entry.alarm->place_ = place;
+  }
+
+  void rise(std::size_t place, const Entry& entry) {
+    for (; place > 0 && entry.before(heap_[(place - 1) / 2]); place = (place - 1) / 2)
+      put(place, heap_[(place - 1) / 2]);
+    put(place, entry);
+  }
+
+  void remove(std::size_t place) {
+    heap_[place].alarm->scheduler_ = nullptr;
+    const Entry last = heap_.back();
+    heap_.pop_back();
+    if (place == heap_.size()) return;
+    for (std::size_t child = (2 * place) + 1; child < heap_.size(); child = (2 * place) + 1) {
+      if (child + 1 < heap_.size() && heap_[child + 1].before(heap_[child])) ++child;
+      if (!heap_[child].before(last)) break;
+      put(place, heap_[child]);
+      place = child;
+    }
+    rise(place, last);
+  }
+
   Time now_;
-  boost::intrusive::multiset<Alarm, boost::intrusive::constant_time_size<false>> alarms_;
+  std::uint64_t serial_ = 0;
+  /// A binary heap whose alarms know their places, which the standard's does not offer.
+  std::vector<Entry> heap_;
 };
+
+inline void Alarm::cancel() {
+  if (scheduler_ != nullptr) scheduler_->remove(place_);
+}
 
 }  // namespace lazuli

@@ -57,7 +57,8 @@ struct SearchResult {
   /// How many schedules showed each kind.
   std::array<std::int64_t, kFindingNames.size()> counts{};
   std::vector<Coverage> coverage{};
-  std::vector<Example> examples{};
+  /// One for each kind that showed, those that fail the search first.
+ std::vector<Example> examples{};
   bool exactly_once = false;
 
   [[nodiscard]] std::int64_t count(FindingKind kind) const {

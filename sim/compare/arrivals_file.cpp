@@ -103,7 +103,8 @@ Arrivals read_arrivals(const std::filesystem::path& file, const ArrivalsHints& h
   try {
     if (text.find('\0') != std::string_view::npos)
       throw InputError(" this is not UTF-8 text; save it as CSV in UTF-8");
-    const ArrivalsLayout layout = ArrivalsLayout::of(text, hints);
+    if (trim(text).empty()) throw InputError(" the file is empty");
+ const ArrivalsLayout layout = ArrivalsLayout::of(text, hints);
     return {.text = file.filename().string(),
             .shape = Arrivals::Shape::recorded,
             .recorded = std::make_shared<const Offsets>(

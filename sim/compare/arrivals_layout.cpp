@@ -144,7 +144,7 @@ ArrivalsLayout pick(std::vector<ArrivalsLayout> columns, const std::string& want
 }  // namespace
 
 ArrivalsLayout ArrivalsLayout::of(std::string_view text, const ArrivalsHints& hints) {
-  const bool is_json = trim(text).starts_with('{') || trim(text).starts_with('[');
+  const bool is_json = json_start(text) != std::string_view::npos;
   std::vector<ArrivalsLayout> best;
   std::pair<bool, std::size_t> best_score{false, 0};
   // The comma comes last, since it also stands inside times and numbers.

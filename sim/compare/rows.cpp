@@ -85,6 +85,18 @@ void read_csv(std::string_view text, char separator, const RowVisitor& visit) {
   }
 }
 
+std::size_t json_start(std::string_view text) {
+  std::string_view rest = text;
+  for (int line = 0; line < 10 && !rest.empty(); ++line) {
+    const std::size_t start = text.size() - rest.size();
+    std::string first(rest.substr(0, 200));
+    std::erase_if(first, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; });
+    if (first.starts_with("{\"") || first.starts_with("[{")) return start;
+    take_line(rest);
+  }
+  return std::string_view::npos;
+}
+
 void read_json_rows(std::string_view text, const RowVisitor& visit) {
   Row header;
   const auto visit_object = [&](const json::value& object, std::size_t line) {
@@ -98,15 +110,18 @@ void read_json_rows(std::string_view text, const RowVisitor& visit) {
     for (const std::string& key : header.cells) row.cells.push_back(fields[key]);
     return visit(row);
   };
+  const std::size_t start = json_start(text);
+  const auto first_line = static_cast<std::size_t>(1 + std::ranges::count(text.substr(0, start), '\n'));
+  text.remove_prefix(start);
   if (trim(text).starts_with('[')) {
-    const json::value all = parse_json(text, 1);
+    const json::value all = parse_json(text, first_line);
     for (std::size_t item = 0;
          item < all.as_array().size() && visit_object(all.at(item), item + 1);)
       ++item;
     return;
   }
-  for (std::size_t line = 1; !text.empty(); ++line) {
-    const std::string_view part = trim(take_line(text));
+  for (std::size_t line = first_line; !text.empty(); ++line) {
+ const std::string_view part = trim(take_line(text));
     if (!part.empty() && !visit_object(parse_json(part, line), line)) return;
   }
 }

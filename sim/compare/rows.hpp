@@ -24,6 +24,9 @@ using RowVisitor = std::function<bool(const Row&)>;
 
 void read_csv(std::string_view text, char separator, const RowVisitor& visit);
 
+/// Where JSON begins, below any title; `npos` if the text is not JSON.
+std::size_t json_start(std::string_view text);
+
 /// Takes an object on each line, or one array of objects. The first row holds the first object's
 /// keys, in lower case; nested ones are joined with dots.
 void read_json_rows(std::string_view text, const RowVisitor& visit);

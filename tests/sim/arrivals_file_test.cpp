@@ -32,7 +32,7 @@ TEST(ArrivalsFile, EverySpellingGivesTheSameTimes) {
         "500000000z\r",
         "size,ts\n5,1768345200000\n6,1768348800000\n7,1768348830500\n",
         "seconds\n10\n3610\n3640.5\n",
-        "{\"id\":1,\"at\":{\"time\":\"2026-01-13T23:00:00Z\"}}\n\n{\"at\":{\"time\":\"2026-01-"
+        "# My orders\n{\"id\":1,\"at\":{\"time\":\"2026-01-13T23:00:00Z\"}}\n\n{\"at\":{\"time\":\"2026-01-"
         "14T00:00:00Z\"}}\n{\"at\":{\"time\":\"2026-01-14T00:00:30.5Z\"},\"x\":2}",
         "[{\"Time\":1768345200},{\"time\":1768348800},{\"time\":1768348830.5}]",
         "done,time\n2026-02-01 10:00,2026-01-13 23:00\n2026-02-01 11:00,2026-01-14 "
@@ -68,7 +68,7 @@ TEST(ArrivalsFile, BadRowsAreNamedAndNeverSkipped) {
   EXPECT_THAT(problem("{\"time\":1768345200}\n{oops\n"), HasSubstr("a.csv:2: this is not JSON"));
   EXPECT_THAT(problem("date\n2026-01-01\n2026-01-02\n"),
               HasSubstr("no column holds dates with times of day"));
-  EXPECT_THAT(problem(""), HasSubstr("no column"));
+  EXPECT_THAT(problem(""), HasSubstr("the file is empty"));
   EXPECT_THAT(problem(std::string("\xFF\xFEt\0", 4)), HasSubstr("UTF-8"));
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 
@@ -28,7 +29,7 @@ def test_health(server, run):
 def test_clock_survives_a_restart_which_says_so(server, run, serve, tmp_path):
     assert json.loads(run("clock", "advance", "8d"))["offset_seconds"] == 8 * 86400
     server.stop()
-    assert "is 8.00 days ahead of real time" in serve("--location", tmp_path).stop()
+    assert re.search(r"is 8(\.00)? days ahead of real time", serve("--location", tmp_path).stop())
 
 
 def test_faults_history_and_counters(server, run):

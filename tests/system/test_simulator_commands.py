@@ -42,7 +42,7 @@ def test_one_seed_gives_the_same_bytes_everywhere():
         return lazuli("compare", ROOT / "examples/scenarios/office-hours.toml", "--duration", "2d",
                       "--csv", *more).stdout
 
-    # CI holds the builds of both g++ and clang++ to this file.
+    # Builds by g++ and by clang++ are both held to this file.
     recorded = (Path(__file__).parent / "office-hours.csv").read_text()
     assert output("--threads", 1) == output("--threads", 5) == recorded != output("--seed", 9)
     assert [row["strategy"] for row in csv.DictReader(recorded.splitlines())][1] \
@@ -111,8 +111,7 @@ def test_chaos_table_and_exit_statuses():
 def test_a_findings_command_replays_it(tmp_path):
     [example, *_] = document("chaos", "--pattern", "notify", "--variant", "signal-only",
                              "--junit", tmp_path / "junit.xml", status=1)["examples"]
-    [again, *_] = document(*shlex.split(example["replay"])[1:],
-                           status=0 if not example["fails"] else 1)["examples"]
+    [again, *_] = document(*shlex.split(example["replay"])[1:], status=1)["examples"]
     assert again == example
     failed = ElementTree.parse(tmp_path / "junit.xml").findall(".//testcase[failure]")
     assert [case.get("name") for case in failed] == ["stranded"]

@@ -93,8 +93,11 @@ function drawChart(id, series, x, y) {
     ticks: {
       maxRotation: 0,
       maxTicksLimit: axis.log ? 100 : 9,
-      // A logarithmic axis is labelled at 1 and 3 in each decade.
-      callback: (value) => (axis.log && !/^[13]e/.test(Number(value).toExponential()) ? null : axis.format(Number(value))),
+      // A logarithmic axis is labelled at each decade, and at its 3 too where there is room.
+      callback: (value) => {
+        const marks = (axis.max ?? 1) / (axis.min ?? 1) > 1e4 ? /^1e/ : /^[13]e/;
+        return axis.log && !marks.test(Number(value).toExponential()) ? null : axis.format(Number(value));
+      },
     },
   });
   const canvas = element("canvas", { role: "img", ariaLabel: `${y.title} against ${x.title}` });

@@ -51,7 +51,8 @@
     const all = [...report.results, ...(report.tried ?? [])].map(pointOf).filter(({ x }) => !Number.isNaN(x));
     const grey = { borderColor: "#9aa2bd", backgroundColor: "#9aa2bd" };
     drawChart("trade-off", [
-      ...report.results.map((one) => ({ label: one.strategy, data: [pointOf(one)], pointRadius: 6 })),
+      // Later points lie under earlier ones, and are larger so that they still show.
+      ...report.results.map((one, index) => ({ label: one.strategy, data: [pointOf(one)], pointRadius: 5 + Math.min(index, 6) })),
       ...(report.tried ? [{ label: "others tried", data: report.tried.map(pointOf), pointRadius: 2, showLine: false, ...grey }] : []),
     ], axisFor("p99 wait", formatDuration, all.map(({ x }) => x)), axisFor("cost a month", formatDollars, all.map(({ y }) => y)));
     drawChart("waits", report.charts.map((one) => ({ label: one.strategy, data: one.percentiles.map((x, y) => ({ x, y })) })),

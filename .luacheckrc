@@ -1,0 +1,3 @@
+std = "luajit"
+read_globals = { "wrk" }
+globals = { "init", "request", "response", "done" }

@@ -1,0 +1,182 @@
+"""Measures Lazuli beside Azurite, nginx and SimPy, and prints ratios. Arguments pick sections."""
+
+import concurrent.futures
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from servers import KEY, LAZULI, PEERS, Running, account_sas, call, running
+
+HERE = Path(__file__).parent
+SECONDS = 3
+
+
+def show(work: str, ours: float, peer: str, theirs: float, unit: str, less: bool = False) -> None:
+    ratio = theirs / ours if less else ours / theirs
+    print(f"{work:<46}{ours:>13,.1f} {unit:<5}{peer:>12}{theirs:>12,.1f}{ratio:>9,.2f}x", flush=True)
+
+
+def rate(server: Running, work: str, connections: int = 32, sas: bool = False) -> float:
+    port = server.blob_port if work in ("get", "put") else server.queue_port
+    output = subprocess.check_output(
+        ["wrk", "-t1", f"-c{connections}", f"-d{SECONDS}", "-s", str(HERE / "load.lua"),
+         f"http://127.0.0.1:{port}", "--", work, KEY.hex(), *([account_sas()] if sas else [])],
+        env={**os.environ, **({"READS_ANSWERS": "1"} if work == "cycle" else {})}, text=True)
+    return float(output.split()[-1])
+
+
+def prepare(server: Running) -> None:
+    for queue in ("/jobs", "/empty"):
+        call(server.queue_port, "PUT", queue)
+    call(server.blob_port, "PUT", "/files?restype=container")
+    call(server.blob_port, "PUT", "/files/small", bytes(1024))
+
+
+def microbenchmarks(name: str) -> list[dict[str, float]]:
+    output = subprocess.check_output(
+        [f"{LAZULI}_bench", f"--benchmark_filter={name}", "--benchmark_format=json"],
+        stderr=subprocess.DEVNULL)
+    return list(json.loads(output)["benchmarks"])
+
+
+def requests() -> None:
+    works = {"poll": "empty poll", "cycle": "put-get-delete", "get": "1 KiB blob get",
+             "put": "1 KiB blob put"}
+    with running("lazuli") as lazuli, running("azurite") as azurite:
+        prepare(lazuli)
+        prepare(azurite)
+        for work, title in works.items():
+            for sas in (False, True):
+                theirs = rate(azurite, work, sas=sas)
+                show(f"{title}, {'SAS' if sas else 'Shared Key'}", rate(lazuli, work, sas=sas),
+                     "Azurite", theirs, "/s")
+            if work == "cycle":
+                ours = microbenchmarks("put_get_delete/visible:0/hidden:0")[0]["items_per_second"]
+                show("put-get-delete, in process", ours, "Azurite", theirs, "/s")
+
+
+def limit() -> None:
+    with running("lazuli") as lazuli, running("nginx") as nginx:
+        prepare(lazuli)
+        for connections in (1, 32):
+            pairs = [(rate(lazuli, "poll", connections), rate(nginx, "poll", connections))
+                     for _ in range(3)]
+            ours, theirs = map(statistics.median, zip(*pairs))
+            show(f"empty poll, connections: {connections}", ours, "nginx", theirs, "/s")
+
+
+def depth() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        seed = Path(folder, "seed.toml")
+        seed.write_text('[[queue]]\nname = "jobs"\nmessages = [' + '"message",' * 1_000_000 + "]")
+        with subprocess.Popen([LAZULI, "serve", "-l", folder, "--seed-file", str(seed), "--blobPort",
+                               "0", "--queuePort", "0"], stdout=subprocess.PIPE) as seeding:
+            assert seeding.stdout is not None
+            seeding.stdout.readline()
+            seeding.terminate()
+        with running("lazuli", folder) as deep, running("lazuli") as empty:
+            prepare(empty)
+            pairs = [(rate(deep, "cycle"), rate(empty, "cycle")) for _ in range(3)]
+            ours, theirs = map(statistics.median, zip(*pairs))
+            show("put-get-delete, 1,000,000 deep", ours, "empty", theirs, "/s")
+            show("start with 1,000,000 messages", deep.seconds_to_answer * 1000, "empty",
+                 empty.seconds_to_answer * 1000, "ms", less=True)
+    for name in ("listing_page", "tag_query"):
+        few, many = (run["real_time"] for run in microbenchmarks(name))
+        show(f"{name.replace('_', ' ')} among 1,000,000 blobs", many, "10,000", few, "us", less=True)
+
+
+def transfers(server: Running) -> dict[str, float]:
+    data = memoryview(os.urandom(1 << 20) * 1024)
+    blocks = {f"{number:04}": data[number << 23:(number + 1) << 23] for number in range(128)}
+
+    def upload_blocks() -> None:
+        with concurrent.futures.ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda name: call(server.blob_port, "PUT", "/files/blocks?comp=block"
+                                            f"&blockid={name}", blocks[name]), blocks))
+        listing = "".join(f"<Latest>{name}</Latest>" for name in blocks)
+        call(server.blob_port, "PUT", "/files/blocks?comp=blocklist",
+             f"<BlockList>{listing}</BlockList>".encode())
+
+    def speed(work: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        work()
+        return len(data) / 1e6 / (time.perf_counter() - started)
+
+    prepare(server)
+    return {"up, whole": speed(lambda: call(server.blob_port, "PUT", "/files/whole", data)),
+            "down, whole": speed(lambda: call(server.blob_port, "GET", "/files/whole")),
+            "up, in 8 MiB blocks": speed(upload_blocks),
+            "down, in 8 MiB blocks": speed(lambda: call(server.blob_port, "GET", "/files/blocks")),
+            "peak memory": server.memory_mib("VmHWM")}
+
+
+def large() -> None:
+    with running("azurite") as azurite:
+        theirs = transfers(azurite)
+    with running("lazuli") as lazuli:
+        for work, ours in transfers(lazuli).items():
+            is_memory = work == "peak memory"
+            show(f"1 GiB blob, {work}", ours, "Azurite", theirs[work],
+                 "MiB" if is_memory else "MB/s", less=is_memory)
+        data = bytes(1 << 30)
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            def poll_ms() -> float:
+                started = time.perf_counter()
+                call(lazuli.queue_port, "GET", "/empty/messages")
+                time.sleep(0.002)
+                return (time.perf_counter() - started) * 1000 - 2
+
+            idle = [poll_ms() for _ in range(300)]
+            upload = pool.submit(call, lazuli.blob_port, "PUT", "/files/whole", data)
+            busy = list(iter(lambda: None if upload.done() else poll_ms(), None))
+        show("p99 of a poll during an upload", statistics.quantiles(busy, n=100)[98], "idle",
+             statistics.quantiles(idle, n=100)[98], "ms", less=True)
+
+
+def start() -> None:
+    def measure(name: str) -> tuple[float, float]:
+        with running(name) as server:
+            return server.seconds_to_answer * 1000, server.memory_mib()
+
+    ours, theirs = ([statistics.median(values) for values in zip(*(measure(name) for _ in range(5)))]
+                    for name in ("lazuli", "azurite"))
+    show("start to first answer", ours[0], "Azurite", theirs[0], "ms", less=True)
+    show("idle memory", ours[1], "Azurite", theirs[1], "MiB", less=True)
+
+
+def simulator() -> None:
+    def ours(latency: str) -> float:
+        started = time.perf_counter()
+        output = subprocess.check_output(
+            [LAZULI, "compare", "--strategy", "fixed:1s", "--workers", "4", "--arrivals",
+             "poisson:2/min", "--duration", "30d", "--latency", latency, "--threads", "1", "--json"],
+            stderr=subprocess.DEVNULL)
+        transactions = json.loads(output)["results"][0]["transactions"]
+        return float(transactions) / (time.perf_counter() - started)
+
+    model = [str(PEERS / "bin/python"), str(HERE / "simpy_model.py")]
+    theirs = statistics.median(float(subprocess.check_output(model)) for _ in range(3))
+    for latency in ("0", "10ms"):
+        show(f"simulated transactions, latency {latency}",
+             statistics.median(ours(latency) for _ in range(3)), "SimPy", theirs, "/s")
+
+
+def main() -> None:
+    sections = {section.__name__: section
+                for section in (requests, limit, depth, large, start, simulator)}
+    if unknown := set(sys.argv[1:]) - set(sections):
+        sys.exit(f"unknown section {unknown.pop()}; the choices are {', '.join(sections)}")
+    print(f"{'work':<46}{'Lazuli':>13}{'against':>18}{'':>12}{'better by':>10}")
+    for name in sys.argv[1:] or sections:
+        sections[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""Starts Lazuli and its peers on loopback, as their users do, and talks to them."""
+
+import base64
+import contextlib
+import hmac
+import http.client
+import os
+import socket
+import subprocess
+import tempfile
+import time
+import urllib.parse
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+KEY = base64.b64decode(
+    "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==")
+LAZULI = os.environ["LAZULI"]
+PEERS = Path(os.environ["PEERS"])
+
+
+def account_sas() -> str:
+    fields = {"sp": "rwdlacup", "ss": "bq", "srt": "sco", "se": "2099-01-01T00:00:00Z",
+              "sv": "2019-12-12"}
+    text = "devstoreaccount1\n{sp}\n{ss}\n{srt}\n\n{se}\n\n\n{sv}\n".format(**fields)
+    signature = base64.b64encode(hmac.digest(KEY, text.encode(), "sha256")).decode()
+    return urllib.parse.urlencode({**fields, "sig": signature})
+
+
+@dataclass
+class Running:
+    process: subprocess.Popen[bytes]
+    blob_port: int
+    queue_port: int
+    seconds_to_answer: float = 0
+
+    def memory_mib(self, field: str = "VmRSS") -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split(f"{field}:")[1].split()[0]) / 1024
+
+
+def call(port: int, method: str, path: str, body: bytes | memoryview = b"") -> int:
+    """Makes one call with a SAS, and gives the size of its answer."""
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+        headers = {"x-ms-version": "2021-04-10"}
+        if method == "PUT" and path.startswith("/files/") and "?" not in path:
+            headers["x-ms-blob-type"] = "BlockBlob"
+        separator = "&" if "?" in path else "?"
+        connection.request(method, f"/devstoreaccount1{path}{separator}{account_sas()}", body,
+                           headers)
+        answer = connection.getresponse()
+        if answer.status >= 300:
+            raise RuntimeError(f"{method} {path}: {answer.status} {answer.read()!r}")
+        buffer = bytearray(1 << 20)
+        return sum(iter(lambda: answer.readinto(buffer), 0))
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def command_of(name: str, folder: str, blob: int, queue: int) -> list[str]:
+    flags = ["--location", folder, "--blobPort", str(blob), "--queuePort", str(queue)]
+    if name == "lazuli":
+        return [LAZULI, "serve", *flags]
+    if name == "azurite":
+        return [str(PEERS / "bin/node"), str(PEERS / "bin/azurite"), *flags, "--tablePort", "0",
+                "--disableTelemetry"]
+    Path(folder, "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off;"
+        f"keepalive_requests 1000000000; server {{ listen 127.0.0.1:{queue};"
+        "return 200 '<?xml version=\"1.0\" encoding=\"utf-8\"?><QueueMessagesList />'; } }")
+    return ["/usr/sbin/nginx", "-e", "stderr", "-c", f"{folder}/nginx.conf"]
+
+
+@contextlib.contextmanager
+def running(name: str, folder: str | None = None) -> Iterator[Running]:
+    """On disk, with the access log on but thrown away."""
+    with tempfile.TemporaryDirectory() as scratch:
+        blob, queue = free_port(), free_port()
+        command = command_of(name, folder or scratch, blob, queue)
+        started = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            try:
+                while process.poll() is None:
+                    with contextlib.suppress(ConnectionError):
+                        call(queue, "GET", "/?comp=list")
+                        break
+                    time.sleep(0.0005)
+                yield Running(process, blob, queue, time.perf_counter() - started)
+            finally:
+                process.terminate()

@@ -1,0 +1,28 @@
+include(CMakePackageConfigHelpers)
+
+install(TARGETS lazuli COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
+install(DIRECTORY docs TYPE DOC COMPONENT program)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lazuli)
+install(TARGETS lazuli_emulator lazuli_patterns lazuli_sim EXPORT lazuli COMPONENT library
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/lazuli)
+install(DIRECTORY include/lazuli/ emulator patterns sim
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lazuli COMPONENT library
+  FILES_MATCHING PATTERN "*.hpp" PATTERN pages EXCLUDE)
+install(EXPORT lazuli FILE lazuli-targets.cmake NAMESPACE lazuli::
+  DESTINATION ${package_folder} COMPONENT library)
+write_basic_package_version_file(lazuli-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/lazuli-config.cmake cmake/dependencies.cmake
+  ${PROJECT_BINARY_DIR}/lazuli-config-version.cmake DESTINATION ${package_folder} COMPONENT library)
+
+# The packages hold the program alone.
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} lazuli program /)
+set(CPACK_PACKAGE_FILE_NAME lazuli-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY ${PROJECT_DESCRIPTION})
+set(CPACK_PACKAGE_CONTACT "The Lazuli maintainers")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_STRIP_FILES ON)
+include(CPack)
