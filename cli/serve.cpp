@@ -2,13 +2,16 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <fstream>
 
+#include "cli/azurite.hpp"
 #include "cli/command.hpp"
 #include "cli/counters_text.hpp"
 #include "cli/terminal.hpp"
 #include "emulator/control/counters_json.hpp"
 #include "emulator/control/seed.hpp"
 #include "emulator/control/text_table.hpp"
+#include "emulator/core/text.hpp"
 #include "emulator/server/server.hpp"
 
 namespace lazuli::cli {
@@ -19,12 +22,40 @@ EmulatorOptions emulator_options(const Node& flags) {
   flags.read("profile", options.profile,
              [](std::string_view text) { return choose_row(text, kProfiles, "profile"); });
   flags.read("max-message-size", options.max_message_size, parse_size);
+  options.blob_features.versioning = flags.flag("versioning");
+  flags.read("container-retention", options.blob_features.container_retention.days,
+             count_parser<std::int64_t>(1, 365));
+  if (auto accounts = azurite_accounts(); !accounts.empty()) options.accounts = std::move(accounts);
   if (!flags.flag("in-memory")) {
     options.location = flags.text("location", ".");
   } else if (flags.find("location") != nullptr) {
     throw InputError("--in-memory keeps no data, so it cannot go with --location");
   }
   return options;
+}
+
+std::optional<Certificate> certificate_of(const Node& flags) {
+  const bool own = flags.find("cert") != nullptr;
+  if (!own && (flags.find("key") != nullptr || flags.find("pwd") != nullptr))
+    throw InputError("--key and --pwd need --cert");
+  if (flags.find("generate-cert") != nullptr) {
+    if (own) throw InputError("give --cert or --generate-cert, not both");
+    return self_signed_certificate(flags.text("generate-cert"));
+  }
+  if (!own) return std::nullopt;
+  return Certificate{
+      .file = flags.text("cert"), .key_file = flags.text("key"), .password = flags.text("pwd")};
+}
+
+std::function<void(std::string_view)> access_log_of(const Node& flags) {
+  const bool silent = flags.flag("silent");
+  if (flags.find("debug") == nullptr) return silent ? nullptr : print;
+  const auto file = std::make_shared<std::ofstream>(flags.text("debug"), std::ios::app);
+  if (!*file) throw InputError("cannot write the log " + flags.text("debug"));
+  return [file, silent](std::string_view lines) {
+    *file << lines << std::flush;
+    if (!silent) print(lines);
+  };
 }
 
 ServerOptions server_options(const Node& flags) {
@@ -36,7 +67,13 @@ ServerOptions server_options(const Node& flags) {
   flags.read("queue-host", options.queue_host);
   flags.read("blob-port", options.blob_port, count_parser<std::uint16_t>(0, 65'535));
   flags.read("queue-port", options.queue_port, count_parser<std::uint16_t>(0, 65'535));
-  if (!flags.flag("silent")) options.access_log = print;
+  options.oauth = flags.find("oauth") != nullptr;
+  if (options.oauth && !equal_ignoring_case(flags.text("oauth"), "basic"))
+    throw InputError("--oauth takes only basic");
+  options.loose = flags.flag("loose");
+  options.host_style = !flags.flag("path-style-only");
+  options.certificate = certificate_of(flags);
+  options.access_log = access_log_of(flags);
   return options;
 }
 
@@ -45,9 +82,7 @@ std::string greeting(Emulator& emulator, const Server& server, const Node& flags
       "Lazuli Blob service is successfully listening at {}\nLazuli Queue service is successfully "
       "listening at {}\n",
       server.blob_url(), server.queue_url());
-  if (flags.find("table-host") != nullptr || flags.find("table-port") != nullptr) {
-    text += "Lazuli has no Table service; its options are ignored.\n";
-  }
+  text += notes_on_ignored(flags);
   const std::string& token = server.control_token();
   const auto folder = emulator.data_folder();
   // Only the published key is fit for a log.
@@ -112,29 +147,40 @@ ExitStatus serve(const Node& flags) {
 }  // namespace
 
 Command serve_command() {
-  return {.name = "serve",
-          .summary = "Run the emulator: Blob on port 10000, Queue and the dashboard on 10001",
-          .examples =
-              "lazuli serve\nlazuli serve --in-memory --silent --seed-file seed.toml\n"
-              "lazuli serve --profile azure-2011 --blob-port 0 --queue-port 0",
-          .options = {{"--host", "ADDRESS", "Where both services listen (127.0.0.1)"},
-                      {"--blob-host,--blobHost", "ADDRESS", "Where the Blob service listens"},
-                      {"--queue-host,--queueHost", "ADDRESS", "Where the Queue service listens"},
-                      {"--blob-port,--blobPort", "PORT", "0 picks a free one (10000)"},
-                      {"--queue-port,--queuePort", "PORT", "0 picks a free one (10001)"},
-                      {"--location,-l", "FOLDER",
-                       "Keep the data in FOLDER/lazuli-data (the current folder)"},
-                      {"--in-memory,--inMemoryPersistence", "", "Keep no data on disk"},
-                      {"--seed-file,--seed", "FILE",
-                       "Make the accounts, queues, blobs and faults in a TOML file", true},
-                      {"--profile", "NAME", "Limits and prices: azure (default) or azure-2011"},
-                      {"--max-message-size", "SIZE", "Replace the message limit, such as 8KiB"},
-                      {"--control-token", "TOKEN",
-                       "Guard the control API; off loopback one is made up"},
-                      {"--silent,-s", "", "Write no access log"},
-                      {"--table-host,--tableHost", "ADDRESS", "Ignored: there is no Table service"},
-                      {"--table-port,--tablePort", "PORT", "Ignored likewise"}},
-          .run = serve};
+  Command command{
+      .name = "serve",
+      .summary = "Run the emulator: Blob on port 10000, Queue and the dashboard on 10001",
+      .examples =
+          "lazuli serve\nlazuli serve --in-memory --silent --seed-file seed.toml\n"
+          "lazuli serve --profile azure-2011 --blob-port 0 --queue-port 0",
+      .options =
+          {{"--host", "ADDRESS", "Where both services listen (127.0.0.1)"},
+           {"--blob-host,--blobHost", "ADDRESS", "Where the Blob service listens"},
+           {"--queue-host,--queueHost", "ADDRESS", "Where the Queue service listens"},
+           {"--blob-port,--blobPort", "PORT", "0 picks a free one (10000)"},
+           {"--queue-port,--queuePort", "PORT", "0 picks a free one (10001)"},
+           {"--location,-l", "FOLDER", "Keep the data in FOLDER/lazuli-data (the current folder)"},
+           {"--in-memory,--inMemoryPersistence", "", "Keep no data on disk"},
+           {"--seed-file,--seed", "FILE",
+            "Make the accounts, queues, blobs and faults in a TOML file", true},
+           {"--profile", "NAME", "Limits and prices: azure (default) or azure-2011"},
+           {"--max-message-size", "SIZE", "Replace the message limit, such as 8KiB"},
+           {"--control-token", "TOKEN", "Guard the control API; off loopback one is made up"},
+           {"--silent,-s", "", "Write no access log"},
+           {"--debug,-d", "FILE", "Add the access log to FILE"},
+           {"--versioning", "", "Keep the previous versions of blobs"},
+           {"--container-retention", "DAYS", "Let deleted containers be restored for so long"},
+           {"--cert", "FILE", "Serve HTTPS with this PEM or PFX certificate"},
+           {"--key", "FILE", "The private key of a PEM certificate"},
+           {"--pwd", "PASSWORD", "The password of a PFX certificate or a PEM key"},
+           {"--generate-cert", "FILE", "Serve HTTPS with a self-signed certificate, kept in FILE"},
+           {"--oauth", "basic", "Take bearer tokens, unsigned ones too; needs HTTPS"},
+           {"--loose,-L", "", "Ignore headers that are not implemented"},
+           {"--path-style-only,--disableProductStyleUrl", "",
+            "Never read the account from the host name"}},
+      .run = serve};
+  std::ranges::copy(ignored_azurite_options(), std::back_inserter(command.options));
+  return command;
 }
 
 }  // namespace lazuli::cli

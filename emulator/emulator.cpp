@@ -41,7 +41,8 @@ std::shared_ptr<Account> Emulator::open(const AccountSetup& setup,
   auto account = std::make_shared<Account>(AccountOptions{.name = setup.name,
                                                           .keys = setup.keys,
                                                           .profile = options_.profile,
-                                                          .seed = options_.seed},
+                                                          .seed = options_.seed,
+                                                          .blob_features = options_.blob_features},
                                            std::move(journal));
   if (!blob_url_.empty()) account->set_blob_url(blob_url_);
   for (const FaultRule& rule : standing_rules_) {

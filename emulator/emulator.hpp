@@ -34,6 +34,8 @@ struct EmulatorOptions {
   /// The accounts that are always there. The first is the default one.
   std::vector<AccountSetup> accounts{{.name = std::string(kDevelopmentAccount),
                                       .keys = {{.base64 = std::string(kDevelopmentKey)}}}};
+  /// Versioning and soft delete of containers, for every account.
+  BlobFeatures blob_features{};
 };
 
 /// Azure Queue and Blob storage inside this process. Safe from any thread.

@@ -23,6 +23,7 @@ Account::Account(const AccountOptions& options, std::unique_ptr<Journal> journal
     : name_(options.name),
       keys_(options.keys),
       profile_(options.profile),
+      blob_features_(options.blob_features),
       seeds_(options.seed ? *options.seed : fresh_seed()),
       journal_(std::move(journal)),
       clock_(options.simulated_time),
@@ -142,10 +143,41 @@ void Account::count_refusal(const CallHead& call, const Error& error, bool authe
           nullptr);
 }
 
-std::optional<CorsRule> Account::cors_rule(std::string_view origin, std::string_view method) const {
+std::optional<CorsRule> Account::cors_rule(Service service, std::string_view origin,
+                                           std::string_view method) const {
   const std::scoped_lock lock(mutex_);
-  const CorsRule* rule = matching_rule(queues_->properties().cors, origin, method, {});
+  const ServiceProperties& properties =
+      service == Service::queue ? queues_->properties() : blobs_->properties().common;
+  const CorsRule* rule = matching_rule(properties.cors, origin, method, {});
   return rule == nullptr ? std::nullopt : std::optional(*rule);
+}
+
+std::optional<AccessPolicy> Account::stored_policy(Service service, const std::string& resource,
+                                                   std::string_view id) const {
+  const auto policy_of = [&](const auto* record) -> std::optional<AccessPolicy> {
+    if (record == nullptr) return std::nullopt;
+    const auto found = std::ranges::find(record->policies, id, &AccessPolicy::id);
+    return found == record->policies.end() ? std::nullopt : std::optional(*found);
+  };
+  const std::scoped_lock lock(mutex_);
+  return service == Service::queue ? policy_of(queues_->find(resource))
+                                   : policy_of(blobs_->find(resource));
+}
+
+PublicAccess Account::public_access(const std::string& container) const {
+  const std::scoped_lock lock(mutex_);
+  const ContainerRecord* record = blobs_->find(container);
+  return record == nullptr ? PublicAccess::none : record->public_access;
+}
+
+bool Account::soft_deletes_blobs() const {
+  const std::scoped_lock lock(mutex_);
+  return blobs_->properties().delete_retention.days.has_value();
+}
+
+std::optional<ApiVersion> Account::default_blob_version() const {
+  const std::scoped_lock lock(mutex_);
+  return ApiVersion::parse(blobs_->properties().default_version);
 }
 
 std::unique_ptr<PieceWriter> Account::open_writer(std::uint64_t expected_size) const {

@@ -29,6 +29,8 @@ struct AccountOptions {
   std::optional<std::uint64_t> seed{};
   /// A simulator's time. The account then reads it in place of a clock, and keeps no request log.
   const Time* simulated_time = nullptr;
+  /// What a new or reset account starts with; a feature that is on here is turned on at start.
+  BlobFeatures blob_features{};
 };
 
 /// Who makes a call.
@@ -133,8 +135,18 @@ class Account {
 
   /// Takes in a large upload, outside the account's lock.
   [[nodiscard]] std::unique_ptr<PieceWriter> open_writer(std::uint64_t expected_size) const;
-  [[nodiscard]] std::optional<CorsRule> cors_rule(std::string_view origin,
+
+  // The settings that REST needs around a call. None of these counts as a call.
+
+  [[nodiscard]] std::optional<CorsRule> cors_rule(Service service, std::string_view origin,
                                                   std::string_view method) const;
+  [[nodiscard]] std::optional<AccessPolicy> stored_policy(Service service,
+                                                          const std::string& resource,
+                                                          std::string_view id) const;
+  [[nodiscard]] PublicAccess public_access(const std::string& container) const;
+  [[nodiscard]] bool soft_deletes_blobs() const;
+  /// The version of Blob requests that name none.
+  [[nodiscard]] std::optional<ApiVersion> default_blob_version() const;
 
   // The clock
 
@@ -274,6 +286,7 @@ class Account {
   const std::string name_;
   const Keys keys_;
   const Profile profile_;
+  const BlobFeatures blob_features_;
   mutable std::mutex mutex_;
   Random seeds_;
   std::unique_ptr<Journal> journal_;

@@ -126,7 +126,7 @@ AccountState Account::snapshot() {
 void Account::load(AccountState& state) {
   clock_.start_again(state.clock);
   queues_ = std::make_unique<QueueService>(profile_, Random(seeds_.next()), journal_.get());
-  blobs_ = std::make_unique<BlobService>(journal_.get());
+  blobs_ = std::make_unique<BlobService>(blob_features_, Random(seeds_.next()), journal_.get());
   queues_->load(state);
   blobs_->load(state);
 }

@@ -102,6 +102,7 @@ void Account::raise_events(const CallFacts& facts, std::string_view request_id) 
   const auto current = properties_of(*blobs_, facts);
   // Deleting only a snapshot or a version leaves the blob, and raises nothing.
   if (current.ok() == (facts.head.operation == Operation::delete_blob)) return;
+  if (!current && controls.about_to_go.revision.etag.empty()) return;
   const std::string url = controls.blob_url + "/" + name_;
   const EventStamp stamp{.account = name_,
                          .blob_url = url,

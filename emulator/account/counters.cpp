@@ -14,7 +14,7 @@ namespace {
 // credentials and is billed only when it succeeds.
 bool is_billed(Operation operation, const Error* error, bool authenticated) {
   if (error == nullptr) return true;
-  return authenticated && error->status < 500 && operation != Operation::queue_preflight;
+  return authenticated && error->status < 500 && !is_preflight(operation);
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ std::vector<CounterRow>& Meter::rows_of(std::string_view resource) {
   auto found = rows_.find(resource);
   if (found == rows_.end()) {
     const bool named =
-        resource.empty() || (rows_.size() < kMaxResources && check_resource_name(resource).ok());
+        resource.empty() || (rows_.size() < kMaxResources && check_container_name(resource).ok());
     found = rows_.try_emplace(std::string(named ? resource : kOthers)).first;
   }
   latest_ = &*found;

@@ -34,11 +34,12 @@ std::string blob_event_json(const EventStamp& stamp, const CallHead& call,
   const bool deleted = call.operation == Operation::delete_blob;
   const std::string path = boost::urls::encode(
       call.item, boost::urls::unreserved_chars + boost::urls::grammar::lut_chars('/'));
+  const std::string_view api = info(call.operation).name;
   json::object data{
-      {"api", info(call.operation).name},
+      {"api", api.substr(0, api.find("FromUrl"))},
       {"requestId", stamp.id.text()},
       {"contentType", properties.headers.content_type},
-      {"blobType", "BlockBlob"},
+      {"blobType", name_of(properties.type)},
       {"url", fmt::format("{}/{}/{}", stamp.blob_url, call.resource, path)},
       {"sequencer",
        fmt::format("{:016x}{:016x}", stamp.time.time_since_epoch().count(), stamp.sequence)},

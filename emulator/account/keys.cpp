@@ -16,14 +16,24 @@ Keys::Keys(std::vector<AccountKey> keys) : keys_(std::move(keys)) {
   }
 }
 
+Signer& Keys::signer(std::size_t index) const {
+  while (signers_.size() <= index)
+    signers_.emplace_back(from_base64(keys_[signers_.size()].base64).value_or(""));
+  return signers_[index];
+}
+
 const AccountKey* Keys::signer_of(std::string_view text, std::string_view signature) const {
   const std::scoped_lock lock(mutex_);
   for (std::size_t index = 0; index < keys_.size(); ++index) {
-    if (index == signers_.size())
-      signers_.emplace_back(from_base64(keys_[index].base64).value_or(""));
-    if (same_secret(signature, signers_[index].sign(text))) return &keys_[index];
+    if (same_secret(signature, signer(index).sign(text))) return &keys_[index];
   }
   return nullptr;
+}
+
+// A digest has no line break and every string to sign has several, so this is never a signature.
+std::string Keys::derive(std::string_view purpose) const {
+  const std::scoped_lock lock(mutex_);
+  return signer(0).sign(sha256_of(purpose));
 }
 
 }  // namespace lazuli

@@ -34,7 +34,13 @@ class Keys {
   [[nodiscard]] const AccountKey* signer_of(std::string_view text,
                                             std::string_view signature) const;
 
+  /// A secret that follows from the first key and `purpose`, in base64.
+  [[nodiscard]] std::string derive(std::string_view purpose) const;
+
  private:
+  /// Needs the lock.
+  Signer& signer(std::size_t index) const;
+
   std::vector<AccountKey> keys_;
   mutable std::mutex mutex_;
   /// Made on first use, since an account in process may never need them.

@@ -37,8 +37,10 @@ void check(const Subscription& subscription) {
 
 std::optional<EventType> event_of(Operation operation) {
   if (operation == Operation::delete_blob) return EventType::blob_deleted;
-  if (operation == Operation::put_blob || operation == Operation::put_block_list)
-    return EventType::blob_created;
+  using enum Operation;
+  constexpr std::array kCreating{put_blob, put_blob_from_url, put_block_list, copy_blob,
+                                 copy_blob_from_url};
+  if (std::ranges::count(kCreating, operation) != 0) return EventType::blob_created;
   return std::nullopt;
 }
 

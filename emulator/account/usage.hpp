@@ -24,7 +24,7 @@ Usage usage_of(const R& request, const ResultOf<R>& result) {
     usage.bytes_in = request.text.size();
   } else if constexpr (std::same_as<R, UpdateMessage>) {
     usage.bytes_in = request.text ? request.text->size() : 0;
-  } else if constexpr (requires { request.content; }) {
+  } else if constexpr (requires { request.content; } && !requires { R::kCopies; }) {
     usage.bytes_in = request.content.size();
   } else if constexpr (std::same_as<R, GetBlob>) {
     usage.bytes_out = result ? result->content.size() : 0;

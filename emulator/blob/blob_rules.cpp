@@ -1,86 +1,57 @@
 // The calls on whole blobs.
 
+#include <limits>
+
 #include "emulator/blob/blob_service.hpp"
 #include "emulator/blob/conditions.hpp"
-#include "emulator/blob/header_names.hpp"
+#include "emulator/blob/lease.hpp"
 #include "emulator/blob/limits.hpp"
-#include "emulator/core/crypto.hpp"
-#include "emulator/core/names.hpp"
-#include "emulator/core/text.hpp"
+#include "emulator/blob/pages.hpp"
+#include "emulator/blob/properties.hpp"
 
 namespace lazuli {
 namespace {
 
-Result<> check_headers(const BlobHeaders& headers) {
-  if (!headers.content_md5.empty() && from_base64(headers.content_md5).value_or("").size() != 16) {
-    return errors::kInvalidMd5;
+Content read_content(const BlobRecord& blob, std::uint64_t offset, std::uint64_t length) {
+  return blob.properties.type == BlobType::page ? read_pages(blob.pages, offset, length)
+                                                : blob.content.slice(offset, length);
+}
+
+Result<> check_sequence_number(std::int64_t number) {
+  if (number >= 0) return Done{};
+  return invalid_header("x-ms-blob-sequence-number", std::to_string(number));
+}
+
+Result<> change_sequence_number(std::int64_t& number, SequenceAction action, std::int64_t given) {
+  if (action == SequenceAction::increment) {
+    if (number == std::numeric_limits<std::int64_t>::max())
+      return errors::kSequenceNumberIncrementTooLarge;
+    ++number;
+  } else {
+    number = action == SequenceAction::max ? std::max(number, given) : given;
   }
-  for (const BlobHeaderName& header : kBlobHeaderNames) {
-    const std::string& value = headers.*header.field;
-    if (!is_header_text(value)) return invalid_header(header.setter, value);
-  }
-  return Done{};
+  return check_sequence_number(given);
 }
 
 }  // namespace
 
-Result<BlobService::Place> BlobService::locate(const std::string& container,
-                                               const std::string& blob, Time now) {
-  const auto opened = open(container, now);
-  if (!opened) return opened.error();
-  const Place place{.container = *opened, .blob = (*opened)->find(blob)};
-  if (place.blob == nullptr) {
-    if (const Result<> valid = check_blob_name(blob); !valid) return valid.error();
-  }
-  return place;
-}
-
-Result<BlobService::Place> BlobService::locate_existing(const std::string& container,
-                                                        const std::string& blob, Time now) {
-  auto place = locate(container, blob, now);
-  if (place && place->blob == nullptr) return errors::kBlobNotFound;
-  return place;
-}
-
-Result<BlobService::Place> BlobService::locate_for_replacing(const std::string& container,
-                                                             const BlobRecord& next,
-                                                             const Conditions& conditions,
-                                                             Time now) {
-  if (const Result<> valid = check_headers(next.properties.headers); !valid) return valid.error();
-  if (const Result<> valid = check_metadata(next.properties.metadata); !valid) return valid.error();
-  auto place = locate(container, next.name, now);
-  if (!place) return place;
-  const Revision* current = place->blob == nullptr ? nullptr : &place->blob->properties.revision;
-  if (const Result<> met = check_replace(conditions, current); !met) return met.error();
-  return place;
-}
-
-Revision BlobService::replace(const Place& place, BlobRecord next, Time now) {
-  next.key = place.blob == nullptr ? ++last_key_ : place.blob->key;
-  next.container = place.container->record().key;
-  next.properties.created_at = place.blob == nullptr ? now : place.blob->properties.created_at;
-  next.properties.size = next.content.size();
-  std::string& type = next.properties.headers.content_type;
-  if (type.empty()) type = "application/octet-stream";
-  place.container->discard_staging(next.name);
-  return revise(place, std::move(next), now);
-}
-
-Revision BlobService::revise(const Place& place, BlobRecord next, Time now) {
-  Revision revision = next.properties.revision = next_revision(now);
-  place.container->put(std::move(next));
-  return revision;
-}
-
-Content BlobService::kept(const Content& content) const {
-  return journal_ == nullptr ? content : journal_->keep(content);
-}
-
 Result<Revision> BlobService::apply(const PutBlob& request, Moment at) {
   const std::uint64_t limit = upload_limits(at.version).blob;
   if (request.content.size() > limit) return body_too_large(limit);
+  if (request.type != BlobType::block && request.content.size() != 0) {
+    return invalid_header("Content-Length", std::to_string(request.content.size()));
+  }
+  if (const Result<> valid = check_page_blob_size(request.size); !valid) return valid.error();
+  if (const Result<> valid = check_sequence_number(request.sequence_number); !valid)
+    return valid.error();
   BlobRecord next{.name = request.blob,
-                  .properties = {.headers = request.headers, .metadata = request.metadata}};
+                  .properties = {.size = request.size,
+                                 .headers = request.headers,
+                                 .metadata = request.metadata,
+                                 .type = request.type,
+                                 .sequence_number = request.sequence_number,
+                                 .tags = request.tags,
+                                 .tier = tier_setting(request.tier, at.now)}};
   const auto place = locate_for_replacing(request.container, next, request.conditions, at.now);
   if (!place) return place.error();
   next.content = kept(request.content);
@@ -88,65 +59,121 @@ Result<Revision> BlobService::apply(const PutBlob& request, Moment at) {
 }
 
 ResultOf<GetBlob> BlobService::apply(const GetBlob& request, Moment at) {
-  const auto place = locate_existing(request.container, request.blob, at.now);
+  const auto place =
+      locate_for_reading(request.container, request.blob, request.which, request.conditions, at);
   if (!place) return place.error();
   const BlobRecord& blob = *place->blob;
-  const Result<> met = check_read(request.conditions, blob.properties.revision, at.version);
-  if (!met) return met.error();
-  if (!request.range) return GetBlob::Reply{.properties = blob.properties, .content = blob.content};
-
+  GetBlob::Reply reply{.properties = as_of(blob.properties, at.now)};
+  if (request.with_layout) {
+    reply.blocks = blob.blocks;
+    reply.pages = blob.pages;
+  } else if (reply.properties.archived()) {
+    return errors::kBlobArchived;
+  }
   const std::uint64_t size = blob.properties.size;
+  if (!request.range) {
+    reply.content = read_content(blob, 0, size);
+    return reply;
+  }
   const std::uint64_t first = request.range->first;
   const std::uint64_t last = std::min(request.range->last.value_or(size), size - 1);
   if (first >= size || last < first) {
     return Error(errors::kInvalidRange).with("BlobSize", std::to_string(size));
   }
-  return GetBlob::Reply{.properties = blob.properties,
-                        .content = blob.content.slice(first, last - first + 1)};
+  reply.content = read_content(blob, first, last - first + 1);
+  return reply;
 }
 
 ResultOf<GetBlobProperties> BlobService::apply(const GetBlobProperties& request, Moment at) {
-  const auto place = locate_existing(request.container, request.blob, at.now);
+  const auto place =
+      locate_for_reading(request.container, request.blob, request.which, request.conditions, at);
   if (!place) return place.error();
-  const Result<> met = check_read(request.conditions, place->blob->properties.revision, at.version);
-  if (!met) return met.error();
-  return place->blob->properties;
+  return as_of(place->blob->properties, at.now);
 }
 
-Result<Revision> BlobService::apply(const SetBlobProperties& request, Moment at) {
+ResultOf<SetBlobProperties> BlobService::apply(const SetBlobProperties& request, Moment at) {
   if (const Result<> valid = check_headers(request.headers); !valid) return valid.error();
-  const auto place = locate_existing(request.container, request.blob, at.now);
+  const auto place =
+      locate_for_writing(request.container, request.blob, {}, request.conditions, at.now);
   if (!place) return place.error();
-  const Result<> met = check_write(request.conditions, place->blob->properties.revision);
-  if (!met) return met.error();
+  if (is_archived(place->blob->properties, at.now)) return errors::kBlobArchived;
   BlobRecord next = *place->blob;
-  next.properties.headers = request.headers;
-  return revise(*place, std::move(next), at.now);
+  BlobProperties& properties = next.properties;
+  const bool about_pages = request.size || request.sequence_action;
+  if (about_pages && properties.type != BlobType::page) {
+    return request.size ? invalid_header("x-ms-blob-content-length", std::to_string(*request.size))
+                        : errors::kInvalidBlobType;
+  }
+  if (request.sequence_action) {
+    const Result<> changed = change_sequence_number(
+        properties.sequence_number, *request.sequence_action, request.sequence_number);
+    if (!changed) return changed.error();
+  }
+  if (request.size) {
+    const std::uint64_t size = *request.size;
+    if (const Result<> valid = check_page_blob_size(size); !valid) return valid.error();
+    if (size < properties.size) {
+      write_run(next.pages, {.offset = size,
+                             .length = properties.size - size,
+                             .written = ticks_of(next_revision(at.now).etag)});
+    }
+    properties.size = size;
+  }
+  if (!about_pages || request.headers != BlobHeaders{}) properties.headers = request.headers;
+  properties.copy.reset();
+  revise(*place, std::move(next), at.now);
+  return as_of(place->blob->properties, at.now);
 }
 
 Result<Revision> BlobService::apply(const SetBlobMetadata& request, Moment at) {
   if (const Result<> valid = check_metadata(request.metadata); !valid) return valid.error();
-  const auto place = locate_existing(request.container, request.blob, at.now);
+  const auto place =
+      locate_for_writing(request.container, request.blob, {}, request.conditions, at.now);
   if (!place) return place.error();
-  const Result<> met = check_write(request.conditions, place->blob->properties.revision);
-  if (!met) return met.error();
+  if (is_archived(place->blob->properties, at.now)) return errors::kBlobArchived;
   BlobRecord next = *place->blob;
   next.properties.metadata = request.metadata;
+  next.properties.revision.version_id = start_version(*place, at.now);
   return revise(*place, std::move(next), at.now);
 }
 
-Result<> BlobService::apply(const DeleteBlob& request, Moment at) {
+ResultOf<SetBlobTier> BlobService::apply(const SetBlobTier& request, Moment at) {
+  const auto place = locate_for_writing(request.container, request.blob, request.which,
+                                        request.conditions, at.now);
+  if (!place) return place.error();
+  if (place->blob->properties.type != BlobType::block) return errors::kInvalidBlobTier;
+  BlobRecord next = *place->blob;
+  const TierSetting before = as_of(next.properties, at.now).tier.value_or(TierSetting{});
+  TierSetting after{.tier = request.tier, .changed_at = at.now};
+  if (before.rehydration && before.rehydration->to != request.tier)
+    return errors::kBlobBeingRehydrated;
+  if (before.tier == Tier::archive && request.tier != Tier::archive) {
+    after.tier = Tier::archive;
+    after.rehydration = start_rehydration(request.tier, request.high_priority, at.now);
+    // Asking again can only make it sooner.
+    if (before.rehydration && before.rehydration->done_at <= after.rehydration->done_at)
+      after = before;
+  }
+  next.properties.tier = after;
+  place->container->put(std::move(next));  // The tier is no part of the revision.
+  return SetBlobTier::Reply{.pending = after.rehydration.has_value()};
+}
+
+Result<LeaseReply> BlobService::apply(const LeaseBlob& request, Moment at) {
   const auto place = locate(request.container, request.blob, at.now);
   if (!place) return place.error();
-  if (place->blob != nullptr) {
-    Result<> met = check_write(request.conditions, place->blob->properties.revision);
-    if (!met) return met;
-    place->container->erase(*place->blob);
-  } else if (place->container->find_staging(request.blob) == nullptr) {
-    return errors::kBlobNotFound;
-  }
-  place->container->discard_staging(request.blob);
-  return Done{};
+  if (place->blob == nullptr) return errors::kBlobNotFound;
+  const BlobProperties& properties = place->blob->properties;
+  if (const Result<> met = check_write(request.conditions, properties.revision); !met)
+    return met.error();
+  if (const Result<> met = check_tags_condition(request.conditions, properties.tags); !met)
+    return met.error();
+  const auto lease = carry_out(request.order, properties.lease, random_, at.now);
+  if (!lease) return lease.error();
+  BlobRecord next = *place->blob;
+  next.properties.lease = *lease;
+  place->container->put(std::move(next));
+  return lease_reply(*lease, properties.revision, at.now);
 }
 
 }  // namespace lazuli

@@ -11,29 +11,60 @@ namespace lazuli {
 /// The rules of Azure's Blob service. No I/O, no clock and no lock, and content is only a handle.
 class BlobService {
  public:
-  explicit BlobService(Journal* journal) : journal_(journal) {}
+  BlobService(const BlobFeatures& features, Random random, Journal* journal)
+      : journal_(journal), random_(random), properties_{.features = features} {}
 
   /// Takes the blob records out of what a journal gave back.
   void load(AccountState& state);
   void copy_into(AccountState& state) const;
+  [[nodiscard]] const BlobServiceProperties& properties() const { return properties_; }
+  [[nodiscard]] const ContainerRecord* find(const std::string& container) const;
+
+  template <Operation operation>
+  static Result<> apply(const Stateless<operation>& /*request*/, Moment /*at*/) {
+    return Done{};
+  }
+  ResultOf<GetBlobServiceProperties> apply(const GetBlobServiceProperties& request, Moment at);
+  Result<> apply(const SetBlobServiceProperties& request, Moment at);
+  static ResultOf<GetBlobServiceStats> apply(const GetBlobServiceStats& request, Moment at);
+  Result<CorsRule> apply(const BlobPreflight& request, Moment at) const;
 
   ResultOf<ListContainers> apply(const ListContainers& request, Moment at);
   Result<Revision> apply(const CreateContainer& request, Moment at);
   Result<> apply(const DeleteContainer& request, Moment at);
+  Result<> apply(const RestoreContainer& request, Moment at);
   ResultOf<GetContainerProperties> apply(const GetContainerProperties& request, Moment at);
   Result<Revision> apply(const SetContainerMetadata& request, Moment at);
+  ResultOf<GetContainerAcl> apply(const GetContainerAcl& request, Moment at);
+  Result<Revision> apply(const SetContainerAcl& request, Moment at);
+  Result<LeaseReply> apply(const LeaseContainer& request, Moment at);
   ResultOf<ListBlobs> apply(const ListBlobs& request, Moment at);
 
   Result<Revision> apply(const PutBlob& request, Moment at);
   ResultOf<GetBlob> apply(const GetBlob& request, Moment at);
   ResultOf<GetBlobProperties> apply(const GetBlobProperties& request, Moment at);
-  Result<Revision> apply(const SetBlobProperties& request, Moment at);
+  ResultOf<SetBlobProperties> apply(const SetBlobProperties& request, Moment at);
   Result<Revision> apply(const SetBlobMetadata& request, Moment at);
+  ResultOf<SetBlobTier> apply(const SetBlobTier& request, Moment at);
+  Result<LeaseReply> apply(const LeaseBlob& request, Moment at);
+  ResultOf<CopyBlob> apply(const CopyBlob& request, Moment at);
+  Result<> apply(const AbortCopyBlob& request, Moment at);
+
+  ResultOf<SnapshotBlob> apply(const SnapshotBlob& request, Moment at);
   Result<> apply(const DeleteBlob& request, Moment at);
+  Result<> apply(const UndeleteBlob& request, Moment at);
+
+  Result<Tags> apply(const GetBlobTags& request, Moment at);
+  Result<> apply(const SetBlobTags& request, Moment at);
+  ResultOf<FindBlobsByTags> apply(const FindBlobsByTags& request, Moment at);
 
   Result<> apply(const PutBlock& request, Moment at);
   Result<Revision> apply(const PutBlockList& request, Moment at);
   ResultOf<GetBlockList> apply(const GetBlockList& request, Moment at);
+  ResultOf<AppendBlock> apply(const AppendBlock& request, Moment at);
+  Result<Revision> apply(const SealAppendBlob& request, Moment at);
+  ResultOf<PutPage> apply(const PutPage& request, Moment at);
+  ResultOf<GetPageRanges> apply(const GetPageRanges& request, Moment at);
 
  private:
   /// Where a blob name leads. `blob` is null if nothing is committed under it.
@@ -43,20 +74,51 @@ class BlobService {
   };
 
   Result<Container*> open(const std::string& name, Time now);
-  Result<Place> locate(const std::string& container, const std::string& blob, Time now);
-  Result<Place> locate_existing(const std::string& container, const std::string& blob, Time now);
-  /// Checks what Put Blob and Put Block List have in common.
+  /// Also checks the conditions, and the lease if an id is given or `needs_lease`.
+  Result<Container*> open_if(const std::string& name, const Conditions& conditions, Time now,
+                             bool needs_lease = false);
+  void purge_containers(Time now);
+
+  Result<Place> locate(const std::string& container, const std::string& blob, Time now,
+                       const BlobInstance& which = {});
+  Result<Place> locate_for_reading(const std::string& container, const std::string& blob,
+                                   const BlobInstance& which, const Conditions& conditions,
+                                   Moment at);
+  Result<Place> locate_for_writing(const std::string& container, const std::string& blob,
+                                   const BlobInstance& which, const Conditions& conditions,
+                                   Time now);
+  /// Checks what the calls that make a whole blob have in common.
   Result<Place> locate_for_replacing(const std::string& container, const BlobRecord& next,
                                      const Conditions& conditions, Time now);
+
   Revision replace(const Place& place, BlobRecord next, Time now);
   Revision revise(const Place& place, BlobRecord next, Time now);
+  Revision patch(const Place& place, PageRun run, Time now);
+
+  /// Keeps the blob as a previous version, if versioning is on. Gives the id of the next one.
+  std::string start_version(const Place& place, Time now);
+  /// Keeps what a new blob is about to overwrite, as soft delete or versioning ask.
+  std::string make_way(const Place& place, const std::string& name, Time now);
+  /// Erases a record, or marks it deleted if soft delete is on.
+  void discard(Container& container, const BlobRecord& blob, Time now);
+  /// A copy to shelve beside the original.
+  BlobRecord duplicate(const BlobRecord& blob);
+  Result<> purge(const DeleteBlob& request, Time now);
+
   Revision next_revision(Time now);
+  /// An id for a snapshot or a version.
+  std::string next_stamp(Time now);
   [[nodiscard]] Content kept(const Content& content) const;
 
   Journal* journal_;
+  Random random_;
   RecordKey last_key_ = 0;
   std::int64_t last_etag_ = 0;
+  Time last_stamp_{};
+  BlobServiceProperties properties_;
   std::map<std::string, Container> containers_;
+  /// By `key_of`.
+  std::map<std::string, Container> deleted_containers_;
 };
 
 }  // namespace lazuli

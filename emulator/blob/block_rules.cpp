@@ -3,7 +3,10 @@
 #include <unordered_map>
 
 #include "emulator/blob/blob_service.hpp"
+#include "emulator/blob/conditions.hpp"
+#include "emulator/blob/lease.hpp"
 #include "emulator/blob/limits.hpp"
+#include "emulator/blob/properties.hpp"
 #include "emulator/core/crypto.hpp"
 
 namespace lazuli {
@@ -51,6 +54,15 @@ Result<> BlobService::apply(const PutBlock& request, Moment at) {
   const auto place = locate(request.container, request.blob, at.now);
   if (!place) return place.error();
 
+  if (place->blob != nullptr) {
+    const BlobProperties& properties = place->blob->properties;
+    if (properties.type != BlobType::block) return errors::kInvalidBlobType;
+    if (is_archived(properties, at.now)) return errors::kBlobArchived;
+  }
+  const Lease lease = place->blob == nullptr ? Lease{} : place->blob->properties.lease;
+  if (Result<> held = check_lease(lease, request.conditions.lease_id, kWritingBlob, at.now); !held)
+    return held;
+
   RecordKey key = ++last_key_;
   std::size_t id_size = request.id.size();
   if (const Container::Staging* staging = place->container->find_staging(request.blob)) {
@@ -79,7 +91,10 @@ Result<> BlobService::apply(const PutBlock& request, Moment at) {
 Result<Revision> BlobService::apply(const PutBlockList& request, Moment at) {
   if (request.blocks.size() > kMaxCommittedBlocks) return errors::kBlockListTooLong;
   BlobRecord next{.name = request.blob,
-                  .properties = {.headers = request.headers, .metadata = request.metadata}};
+                  .properties = {.headers = request.headers,
+                                 .metadata = request.metadata,
+                                 .tags = request.tags,
+                                 .tier = tier_setting(request.tier, at.now)}};
   const auto place = locate_for_replacing(request.container, next, request.conditions, at.now);
   if (!place) return place.error();
 
@@ -94,14 +109,20 @@ Result<Revision> BlobService::apply(const PutBlockList& request, Moment at) {
 }
 
 ResultOf<GetBlockList> BlobService::apply(const GetBlockList& request, Moment at) {
-  const auto place = locate(request.container, request.blob, at.now);
+  const auto place = locate(request.container, request.blob, at.now, request.which);
   if (!place) return place.error();
-  const Container::Staging* staging = place->container->find_staging(request.blob);
+  const Container::Staging* staging =
+      request.which.is_base() ? place->container->find_staging(request.blob) : nullptr;
   if (place->blob == nullptr && staging == nullptr) return errors::kBlobNotFound;
+  if (place->blob != nullptr) {
+    if (place->blob->properties.type != BlobType::block) return errors::kInvalidBlobType;
+    const Result<> met = guard_read(place->blob->properties, request.conditions, at);
+    if (!met) return met.error();
+  }
 
   GetBlockList::Reply reply;
   if (place->blob != nullptr) {
-    reply.properties = place->blob->properties;
+    reply.properties = as_of(place->blob->properties, at.now);
     reply.committed = place->blob->blocks;
   }
   if (staging != nullptr) {

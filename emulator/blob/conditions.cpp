@@ -1,5 +1,7 @@
 #include "emulator/blob/conditions.hpp"
 
+#include "emulator/blob/lease.hpp"
+#include "emulator/blob/tags.hpp"
 #include "emulator/core/text.hpp"
 
 namespace lazuli {
@@ -67,10 +69,35 @@ Result<> check_write(const Conditions& conditions, const Revision& current) {
   return check_single(conditions, &current, errors::kConditionNotMet);
 }
 
-Result<> check_replace(const Conditions& conditions, const Revision* current) {
-  const bool create_only = conditions.if_none_match == "*";
-  return check_single(conditions, current,
-                      create_only ? errors::kBlobAlreadyExists : errors::kConditionNotMet);
+Result<> check_tags_condition(const Conditions& conditions, const Tags& tags) {
+  if (conditions.if_tags.empty()) return Done{};
+  const std::optional<bool> holds = evaluate_tags(conditions.if_tags, tags);
+  if (!holds) return invalid_header("x-ms-if-tags", conditions.if_tags);
+  if (!*holds) return errors::kConditionNotMet;
+  return Done{};
+}
+
+Result<> guard_read(const BlobProperties& blob, const Conditions& conditions, Moment at) {
+  if (Result<> met = check_tags_condition(conditions, blob.tags); !met) return met;
+  if (Result<> met = check_read(conditions, blob.revision, at.version); !met) return met;
+  return check_lease(blob.lease, conditions.lease_id, kReadingBlob, at.now);
+}
+
+Result<> guard_write(const BlobProperties& blob, const Conditions& conditions, Time now) {
+  if (Result<> met = check_write(conditions, blob.revision); !met) return met;
+  if (Result<> met = check_tags_condition(conditions, blob.tags); !met) return met;
+  return check_lease(blob.lease, conditions.lease_id, kWritingBlob, now);
+}
+
+Result<> guard_replace(const BlobProperties* blob, const Conditions& conditions, Time now) {
+  if (blob != nullptr) {
+    if (conditions.if_none_match == "*") return errors::kBlobAlreadyExists;
+    if (conditions.create_only) return errors::kUnauthorizedBlobOverwrite;
+    return guard_write(*blob, conditions, now);
+  }
+  if (Result<> met = check_single(conditions, nullptr, errors::kConditionNotMet); !met) return met;
+  if (Result<> met = check_tags_condition(conditions, {}); !met) return met;
+  return check_lease({}, conditions.lease_id, kWritingBlob, now);
 }
 
 }  // namespace lazuli

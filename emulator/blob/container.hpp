@@ -1,17 +1,40 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "emulator/blob/requests.hpp"
 #include "emulator/core/journal.hpp"
 
 namespace lazuli {
 
+/// Each kind of record is indexed apart, so a listing never steps over what it does not show.
+enum class Shelf : std::uint8_t {
+  current,
+  snapshots,
+  versions,
+  deleted_blobs,
+  deleted_snapshots,
+  deleted_versions,
+};
+
+/// Where a record comes in a listing: by name, then snapshots and versions from the oldest, and the
+/// blob itself last. No name holds the zero byte that ends the name here.
+std::string position_of(const BlobRecord& blob);
+
+/// Its name; if it is soft-deleted, also a space and the version that tells it from its namesakes.
+std::string key_of(const ContainerRecord& container);
+
 /// The blobs and uncommitted blocks of one container. Every change to them is journalled here.
 class Container {
  public:
+  /// Current blobs by name, and the others by `position_of`.
+  using Blobs = std::map<std::string, BlobRecord>;
+
   /// The uncommitted blocks of one blob name.
   struct Staging {
     std::map<std::string, StagedBlockRecord> blocks;
@@ -24,33 +47,55 @@ class Container {
   Container& operator=(const Container&) = delete;
 
   [[nodiscard]] const ContainerRecord& record() const { return record_; }
-  [[nodiscard]] const std::map<std::string, BlobRecord>& blobs() const { return blobs_; }
+  [[nodiscard]] const Blobs& shelf(Shelf which) const {
+    return shelves_[static_cast<std::size_t>(which)];
+  }
   [[nodiscard]] const std::map<std::string, Staging>& stagings() const { return stagings_; }
-  [[nodiscard]] const BlobRecord* find(const std::string& name) const;
+  /// A key, a value and a name for each tag of each current blob, with zero bytes between.
+  [[nodiscard]] const std::set<std::string>& tag_index() const { return tag_index_; }
+
+  [[nodiscard]] const BlobRecord* find(const std::string& name,
+                                       const BlobInstance& which = {}) const;
+  [[nodiscard]] const BlobRecord* find_deleted(const std::string& name,
+                                               const BlobInstance& which = {}) const;
+  /// The records of one name on any shelf but the current one.
+  [[nodiscard]] std::vector<const BlobRecord*> all_on(Shelf which, const std::string& name) const;
   [[nodiscard]] const Staging* find_staging(const std::string& name) const;
+  void copy_into(AccountState& state) const;
 
   // These take in records that the journal has already.
   void restore(ContainerRecord record) { record_ = std::move(record); }
   void restore(BlobRecord blob);
   void restore(StagedBlockRecord block);
+  void restore(BlobPatch patch);
 
   void put(ContainerRecord record);
   /// A blob or block that replaces another must carry its key.
   void put(BlobRecord blob);
   void put(StagedBlockRecord block);
+  void put(BlobPatch patch);
   void erase(const BlobRecord& blob);
   void discard_staging(const std::string& name);
-  /// Azure drops a blob's uncommitted blocks a week after the last of them came.
-  void discard_abandoned_stagings(Time now);
+  /// Drops uncommitted blocks a week after the last of them came, and what soft delete has kept
+  /// for long enough.
+  void discard_expired(Time now);
   /// Erases every record from the journal, for a caller that is about to drop the container.
   void erase_from_journal() const;
 
  private:
+  Blobs& shelf_for(const BlobRecord& blob);
+  void index(Journal* journal, const BlobRecord& blob);
+  /// Undoes `index`, and drops the blob's patches.
+  void forget(const BlobRecord& blob);
   void set_activity(const std::string& name, Staging& staging, Time time);
 
   Journal* journal_;
   ContainerRecord record_;
-  std::map<std::string, BlobRecord> blobs_;
+  std::array<Blobs, 6> shelves_;
+  std::set<std::string> tag_index_;
+  std::map<std::pair<Time, RecordKey>, const BlobRecord*> deleted_by_expiry_;
+  /// By blob: those that the journal has beside its record. They keep their content alive.
+  std::map<RecordKey, std::vector<BlobPatch>> patches_;
   std::map<std::string, Staging> stagings_;
   std::set<std::pair<Time, std::string>> stagings_by_activity_;
 };

@@ -1,114 +1,177 @@
-// The calls on the service and on whole containers.
-
-#include <fmt/compile.h>
-
-#include <unordered_map>
+// The calls on whole containers.
 
 #include "emulator/blob/blob_service.hpp"
 #include "emulator/blob/conditions.hpp"
+#include "emulator/blob/lease.hpp"
 #include "emulator/core/names.hpp"
+#include "emulator/core/text.hpp"
 #include "emulator/core/tracked.hpp"
 
 namespace lazuli {
 namespace {
 
-ContainerInfo describe(const Container& container) {
-  const ContainerRecord& record = container.record();
-  return {.name = record.name, .revision = record.revision, .metadata = record.metadata};
+ContainerInfo describe(const ContainerRecord& record, Time now) {
+  return {.name = record.name,
+          .revision = record.revision,
+          .metadata = record.metadata,
+          .public_access = record.public_access,
+          .lease = as_of(record.lease, now),
+          .deleted = record.deleted,
+          .deleted_version = std::string(cut(key_of(record), ' ').second)};
 }
 
 }  // namespace
 
-void BlobService::load(AccountState& state) {
-  const auto note = [this](RecordKey key, const Revision& revision) {
-    last_key_ = std::max(last_key_, key);
-    last_etag_ = std::max<std::int64_t>(last_etag_, std::strtoll(revision.etag.c_str(), {}, 16));
-  };
-  std::unordered_map<RecordKey, Container*> by_key;
-  for (ContainerRecord& record : state.containers) {
-    note(record.key, record.revision);
-    Container& container = containers_.try_emplace(record.name, journal_).first->second;
-    by_key[record.key] = &container;
-    container.restore(std::move(record));
-  }
-  for (BlobRecord& blob : state.blobs) {
-    note(blob.key, blob.properties.revision);
-    by_key.at(blob.container)->restore(std::move(blob));
-  }
-  for (StagedBlockRecord& block : state.staged_blocks) {
-    note(block.key, {});
-    by_key.at(block.container)->restore(std::move(block));
-  }
-}
-
-void BlobService::copy_into(AccountState& state) const {
-  for (const auto& [container_name, container] : containers_) {
-    state.containers.push_back(container.record());
-    for (const auto& [name, blob] : container.blobs()) state.blobs.push_back(blob);
-    for (const auto& [name, staging] : container.stagings()) {
-      for (const auto& [id, block] : staging.blocks) state.staged_blocks.push_back(block);
-    }
-  }
-}
-
-// Like Azure's, an ETag is the time in .NET ticks. It goes on rising while the clock is frozen.
-Revision BlobService::next_revision(Time now) {
-  constexpr Seconds kYearOneToUnix{62'135'596'800};
-  last_etag_ = std::max(last_etag_ + 1, (now.time_since_epoch() + kYearOneToUnix).count() * 10);
-  return {.etag = fmt::format(FMT_COMPILE("0x{:X}"), last_etag_), .modified_at = now};
+const ContainerRecord* BlobService::find(const std::string& container) const {
+  const auto found = containers_.find(container);
+  return found == containers_.end() ? nullptr : &found->second.record();
 }
 
 Result<Container*> BlobService::open(const std::string& name, Time now) {
   const auto found = containers_.find(name);
   if (found == containers_.end()) return not_found(name, errors::kContainerNotFound);
-  found->second.discard_abandoned_stagings(now);
+  found->second.discard_expired(now);
   return &found->second;
 }
 
-ResultOf<ListContainers> BlobService::apply(const ListContainers& request, Moment /*at*/) {
-  return page_of<ContainerInfo>(containers_, request.page, describe);
+Result<Container*> BlobService::open_if(const std::string& name, const Conditions& conditions,
+                                        Time now, bool needs_lease) {
+  auto container = open(name, now);
+  if (!container) return container;
+  const ContainerRecord& record = (*container)->record();
+  if (const Result<> met = check_write(conditions, record.revision); !met) return met.error();
+  const Result<> held = check_lease(record.lease, conditions.lease_id,
+                                    needs_lease ? kDeletingContainer : kUsingContainer, now);
+  if (!held) return held.error();
+  return container;
+}
+
+void BlobService::purge_containers(Time now) {
+  for (auto next = deleted_containers_.begin(); next != deleted_containers_.end();) {
+    const auto& [key, container] = *next++;
+    if (container.record().deleted.value_or(Deletion{}).kept_until > now) continue;
+    container.erase_from_journal();
+    tracked::erase(journal_, deleted_containers_, key);
+  }
+}
+
+ResultOf<ListContainers> BlobService::apply(const ListContainers& request, Moment at) {
+  const auto size = request.page.page_size();
+  if (!size) return size.error();
+  if (request.include_deleted) purge_containers(at.now);
+  auto live = containers_.lower_bound(request.page.first_name());
+  auto deleted = request.include_deleted
+                     ? deleted_containers_.lower_bound(request.page.first_name())
+                     : deleted_containers_.end();
+  Page<ContainerInfo> page;
+  while (live != containers_.end() || deleted != deleted_containers_.end()) {
+    const bool live_first = deleted == deleted_containers_.end() ||
+                            (live != containers_.end() && live->first < deleted->first);
+    const auto& [key, container] = *(live_first ? live : deleted)++;
+    if (!key.starts_with(request.page.prefix)) break;
+    if (page.items.size() == *size) {
+      page.next_marker = key;
+      break;
+    }
+    page.items.push_back(describe(container.record(), at.now));
+  }
+  return page;
 }
 
 Result<Revision> BlobService::apply(const CreateContainer& request, Moment at) {
-  if (const Result<> valid = check_resource_name(request.container); !valid) return valid.error();
+  if (const Result<> valid = check_container_name(request.container); !valid) return valid.error();
   if (const Result<> valid = check_metadata(request.metadata); !valid) return valid.error();
   if (containers_.contains(request.container)) return errors::kContainerAlreadyExists;
   Container& container = tracked::emplace(journal_, containers_, request.container, journal_);
   container.put(ContainerRecord{.key = ++last_key_,
                                 .name = request.container,
                                 .revision = next_revision(at.now),
-                                .metadata = request.metadata});
+                                .metadata = request.metadata,
+                                .public_access = request.public_access});
   return container.record().revision;
 }
 
 Result<> BlobService::apply(const DeleteContainer& request, Moment at) {
-  const auto container = open(request.container, at.now);
-  if (!container) return container.error();
-  if (Result<> met = check_write(request.conditions, (*container)->record().revision); !met) {
-    return met;
+  const auto opened = open_if(request.container, request.conditions, at.now, true);
+  if (!opened) return opened.error();
+  purge_containers(at.now);
+  Container& container = **opened;
+  if (const auto days = properties_.features.container_retention.days) {
+    ContainerRecord next = container.record();
+    next.lease = {};
+    next.deleted = {.at = at.now, .kept_until = at.now + std::chrono::days{*days}};
+    container.put(std::move(next));
+    tracked::transfer(journal_, containers_, request.container, deleted_containers_,
+                      key_of(container.record()));
+  } else {
+    container.erase_from_journal();
+    tracked::erase(journal_, containers_, request.container);
   }
-  (*container)->erase_from_journal();
-  tracked::erase(journal_, containers_, request.container);
+  return Done{};
+}
+
+Result<> BlobService::apply(const RestoreContainer& request, Moment at) {
+  if (Result<> valid = check_container_name(request.container); !valid) return valid;
+  if (containers_.contains(request.container)) return errors::kContainerAlreadyExists;
+  purge_containers(at.now);
+  const std::string key = request.deleted_name + ' ' + request.deleted_version;
+  const auto found = deleted_containers_.find(key);
+  if (found == deleted_containers_.end()) return errors::kContainerNotFound;
+  ContainerRecord next = found->second.record();
+  next.name = request.container;
+  next.deleted.reset();
+  found->second.put(std::move(next));
+  tracked::transfer(journal_, deleted_containers_, key, containers_, request.container);
   return Done{};
 }
 
 ResultOf<GetContainerProperties> BlobService::apply(const GetContainerProperties& request,
                                                     Moment at) {
-  const auto container = open(request.container, at.now);
+  const auto container = open_if(request.container, request.conditions, at.now);
   if (!container) return container.error();
-  return describe(**container);
+  return describe((*container)->record(), at.now);
 }
 
 Result<Revision> BlobService::apply(const SetContainerMetadata& request, Moment at) {
   if (const Result<> valid = check_metadata(request.metadata); !valid) return valid.error();
-  const auto container = open(request.container, at.now);
+  const auto container = open_if(request.container, request.conditions, at.now);
   if (!container) return container.error();
   ContainerRecord next = (*container)->record();
-  if (const Result<> met = check_write(request.conditions, next.revision); !met) return met.error();
   next.metadata = request.metadata;
   next.revision = next_revision(at.now);
   (*container)->put(std::move(next));
   return (*container)->record().revision;
+}
+
+ResultOf<GetContainerAcl> BlobService::apply(const GetContainerAcl& request, Moment at) {
+  const auto container = open_if(request.container, request.conditions, at.now);
+  if (!container) return container.error();
+  return (*container)->record();
+}
+
+Result<Revision> BlobService::apply(const SetContainerAcl& request, Moment at) {
+  if (const Result<> valid = check_policies(request.policies, "racwdxyltfmeopi"); !valid)
+    return valid.error();
+  const auto container = open_if(request.container, request.conditions, at.now);
+  if (!container) return container.error();
+  ContainerRecord next = (*container)->record();
+  next.public_access = request.public_access;
+  next.policies = request.policies;
+  next.revision = next_revision(at.now);
+  (*container)->put(std::move(next));
+  return (*container)->record().revision;
+}
+
+Result<LeaseReply> BlobService::apply(const LeaseContainer& request, Moment at) {
+  const auto container = open(request.container, at.now);
+  if (!container) return container.error();
+  ContainerRecord next = (*container)->record();
+  if (const Result<> met = check_write(request.conditions, next.revision); !met) return met.error();
+  const auto lease = carry_out(request.order, next.lease, random_, at.now);
+  if (!lease) return lease.error();
+  next.lease = *lease;
+  (*container)->put(std::move(next));
+  return lease_reply(*lease, (*container)->record().revision, at.now);
 }
 
 }  // namespace lazuli

@@ -1,23 +1,59 @@
 // List Blobs.
 
 #include "emulator/blob/blob_service.hpp"
+#include "emulator/blob/properties.hpp"
+#include "emulator/core/text.hpp"
 
 namespace lazuli {
 namespace {
 
-// The first entry at or after `from`. Each is one look-up, so a folder's size costs nothing.
-std::optional<ListedBlob> first_entry(const Container& container, const ListBlobs& request,
-                                      const std::string& from) {
-  const auto blob = container.blobs().lower_bound(from);
-  const bool has_blob = blob != container.blobs().end();
+struct Entry {
+  /// As `position_of` gives it.
+  std::string position;
+  const std::string* name;
+  /// Null for a name that has only uncommitted blocks.
+  const BlobRecord* blob;
+};
+
+std::vector<Shelf> past_shelves(const ListBlobs& request) {
+  std::vector<Shelf> shelves;
+  if (request.include_snapshots) shelves.push_back(Shelf::snapshots);
+  if (request.include_versions || request.include_deleted_with_versions)
+    shelves.push_back(Shelf::versions);
+  if (request.include_deleted) {
+    shelves.push_back(Shelf::deleted_blobs);
+    if (request.include_snapshots) shelves.push_back(Shelf::deleted_snapshots);
+    if (request.include_versions) shelves.push_back(Shelf::deleted_versions);
+  }
+  return shelves;
+}
+
+// The first entry at or after `from`. Each is a few look-ups, so a folder's size costs nothing.
+std::optional<Entry> first_entry(const Container& container, const ListBlobs& request,
+                                 const std::vector<Shelf>& shelves, const std::string& from) {
+  std::optional<Entry> first;
+  const auto offer = [&](Entry entry) {
+    if (!first || entry.position < first->position) first = std::move(entry);
+  };
+  // The blob itself is the last entry of its name, so the name alone finds it.
+  const std::string name(cut(from, '\0').first);
+  const Container::Blobs& current = container.shelf(Shelf::current);
+  if (const auto found = current.lower_bound(name); found != current.end()) {
+    offer({position_of(found->second), &found->first, &found->second});
+  }
   if (request.include_uncommitted) {
-    const auto staging = container.stagings().lower_bound(from);
-    if (staging != container.stagings().end() && (!has_blob || staging->first < blob->first)) {
-      return ListedBlob{.name = staging->first, .kind = ListedBlob::Kind::uncommitted};
+    if (const auto found = container.stagings().lower_bound(name);
+        found != container.stagings().end()) {
+      offer({found->first + '\0' + '5', &found->first, nullptr});
     }
   }
-  if (!has_blob) return std::nullopt;
-  return ListedBlob{.name = blob->first, .properties = blob->second.properties};
+  for (const Shelf shelf : shelves) {
+    if (const auto found = container.shelf(shelf).lower_bound(from);
+        found != container.shelf(shelf).end()) {
+      offer({found->first, &found->second.name, &found->second});
+    }
+  }
+  return first;
 }
 
 }  // namespace
@@ -28,24 +64,40 @@ ResultOf<ListBlobs> BlobService::apply(const ListBlobs& request, Moment at) {
   const auto container = open(request.container, at.now);
   if (!container) return container.error();
 
+  using enum ListedBlob::Kind;
+  const std::vector<Shelf> shelves = past_shelves(request);
   Page<ListedBlob> page;
-  std::string from = request.page.first_name();
-  while (auto entry = first_entry(**container, request, from)) {
-    if (!entry->name.starts_with(request.page.prefix)) break;
+  std::string from = std::max(request.page.first_name(), request.start_from);
+  while (const auto entry = first_entry(**container, request, shelves, from)) {
+    const std::string& name = *entry->name;
+    if (!name.starts_with(request.page.prefix)) break;
     if (page.items.size() == *size) {
-      page.next_marker = std::move(entry->name);
+      page.next_marker = shelves.empty() ? name : entry->position;
       break;
     }
     const std::size_t fold = request.delimiter.empty()
                                  ? std::string::npos
-                                 : entry->name.find(request.delimiter, request.page.prefix.size());
+                                 : name.find(request.delimiter, request.page.prefix.size());
+    from = name + '\1';  // After every entry of this name.
     if (fold != std::string::npos) {
-      entry = ListedBlob{.name = entry->name.substr(0, fold + request.delimiter.size()),
-                         .kind = ListedBlob::Kind::prefix};
+      page.items.push_back(
+          {.name = name.substr(0, fold + request.delimiter.size()), .kind = prefix});
+      from = page.items.back().name + '\xFF';  // No name holds this byte.
+    } else if (entry->blob == nullptr) {
+      page.items.push_back({.name = name, .kind = uncommitted});
+    } else if (const BlobProperties& properties = entry->blob->properties;
+               properties.previous_version && !request.include_versions) {
+      if ((*container)->find(name) == nullptr) {
+        page.items.push_back(
+            {.name = name, .kind = versions_only, .properties = as_of(properties, at.now)});
+      } else {
+        from = name + '\0' + '3';
+      }
+    } else {
+      page.items.push_back({.name = name, .properties = as_of(properties, at.now)});
+      if (properties.previous_version || properties.deleted || !properties.snapshot.empty())
+        from = entry->position + '\0';
     }
-    // No name holds either byte: 0xFF sorts after all that is under a prefix, and 0 before it.
-    from = entry->name + (fold == std::string::npos ? '\0' : '\xFF');
-    page.items.push_back(*std::move(entry));
   }
   return page;
 }

@@ -62,7 +62,9 @@ json::object describe_snapshot(const Site::Snapshots::value_type& snapshot) {
   return {{"name", name},
           {"queues", state.queues.size()},
           {"messages", state.messages.size()},
-          {"containers", state.containers.size()},
+          {"containers", std::ranges::count_if(
+                             state.containers,
+                             [](const ContainerRecord& container) { return !container.deleted; })},
           {"blobs", state.blobs.size()}};
 }
 

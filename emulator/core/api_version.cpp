@@ -19,4 +19,6 @@ std::optional<ApiVersion> ApiVersion::parse(std::string_view text) {
   return version;
 }
 
+std::string ApiVersion::text() const { return std::to_string(date).insert(6, "-").insert(4, "-"); }
+
 }  // namespace lazuli

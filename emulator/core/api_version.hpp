@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace lazuli {
@@ -12,6 +13,7 @@ struct ApiVersion {
   int date;  // As yyyymmdd.
 
   static std::optional<ApiVersion> parse(std::string_view text);
+  [[nodiscard]] std::string text() const;
   auto operator<=>(const ApiVersion&) const = default;
 };
 

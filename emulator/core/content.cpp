@@ -18,6 +18,14 @@ class MemoryPiece final : public Piece {
   std::string bytes_;
 };
 
+class Zeros final : public Piece {
+ public:
+  [[nodiscard]] std::uint64_t size() const override { return UINT64_MAX; }
+  void read(std::uint64_t /*offset*/, std::span<char> into) const override {
+    std::ranges::fill(into, '\0');
+  }
+};
+
 class MemoryWriter final : public PieceWriter {
  public:
   explicit MemoryWriter(std::uint64_t expected_size) { bytes_.reserve(expected_size); }
@@ -33,6 +41,11 @@ class MemoryWriter final : public PieceWriter {
 
 PiecePtr piece_in_memory(std::string bytes) {
   return std::make_shared<MemoryPiece>(std::move(bytes));
+}
+
+const PiecePtr& piece_of_zeros() {
+  static const PiecePtr kZeros = std::make_shared<Zeros>();
+  return kZeros;
 }
 
 std::unique_ptr<PieceWriter> writer_to_memory(std::uint64_t expected_size) {

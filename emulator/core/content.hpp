@@ -30,6 +30,8 @@ class PieceWriter {
 };
 
 PiecePtr piece_in_memory(std::string bytes);
+/// As many zeros as are asked for, in no space.
+const PiecePtr& piece_of_zeros();
 std::unique_ptr<PieceWriter> writer_to_memory(std::uint64_t expected_size);
 
 /// A handle on a run of bytes. Copying, slicing and joining handles copies none of the bytes.
@@ -49,6 +51,8 @@ class Content {
 
   void append(PiecePtr piece, std::uint64_t offset, std::uint64_t length);
   void append(const Content& more);
+  /// Keeps only the first `count` extents.
+  void truncate(std::size_t count) { extents_.resize(count); }
 
   [[nodiscard]] std::uint64_t size() const { return extents_.empty() ? 0 : extents_.back().end; }
   [[nodiscard]] const std::vector<Extent>& extents() const { return extents_; }
@@ -57,6 +61,16 @@ class Content {
   /// Appends all of the bytes to `buffer`.
   void read_into(std::string& buffer) const;
   [[nodiscard]] std::string bytes() const;
+  /// Hands the bytes to `sink` in parts of a bounded size.
+  template <class Sink>
+  void for_each_part(Sink sink) const {
+    constexpr std::uint64_t kPart = std::uint64_t{256} << 10;
+    std::string part;
+    for (std::uint64_t offset = 0; offset < size(); offset += kPart, part.clear()) {
+      slice(offset, kPart).read_into(part);
+      sink(std::string_view(part));
+    }
+  }
 
  private:
   std::vector<Extent> extents_;

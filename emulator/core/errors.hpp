@@ -96,6 +96,30 @@ inline constexpr ErrorKind kUnsupportedQueryParameter{
     400, "UnsupportedQueryParameter",
     "One of the query parameters specified in the request URI is not supported."};
 
+// Authorisation
+inline constexpr ErrorKind kAuthorizationFailure{
+    403, "AuthorizationFailure", "This request is not authorized to perform this operation."};
+inline constexpr ErrorKind kAuthorizationPermissionMismatch{
+    403, "AuthorizationPermissionMismatch",
+    "This request is not authorized to perform this operation using this permission."};
+inline constexpr ErrorKind kAuthorizationProtocolMismatch{
+    403, "AuthorizationProtocolMismatch",
+    "This request is not authorized to perform this operation using this protocol."};
+inline constexpr ErrorKind kAuthorizationResourceTypeMismatch{
+    403, "AuthorizationResourceTypeMismatch",
+    "This request is not authorized to perform this operation using this resource type."};
+inline constexpr ErrorKind kAuthorizationServiceMismatch{
+    403, "AuthorizationServiceMismatch",
+    "This request is not authorized to perform this operation using this service."};
+inline constexpr ErrorKind kAuthorizationSourceIpMismatch{
+    403, "AuthorizationSourceIPMismatch",
+    "This request is not authorized to perform this operation using this source IP."};
+inline constexpr ErrorKind kInvalidToken{401, "InvalidAuthenticationInfo",
+                                         "Server failed to authenticate the request. Please refer "
+                                         "to the information in the www-authenticate header."};
+inline constexpr ErrorKind kUnauthorizedBlobOverwrite{
+    403, "UnauthorizedBlobOverwrite", "This request is not authorized to perform blob overwrites."};
+
 // Queue
 inline constexpr ErrorKind kMessageNotFound{404, "MessageNotFound",
                                             "The specified message does not exist."};
@@ -127,5 +151,108 @@ inline constexpr ErrorKind kInvalidBlobOrBlock{400, "InvalidBlobOrBlock",
                                                "The specified blob or block content is invalid."};
 inline constexpr ErrorKind kInvalidBlockList{400, "InvalidBlockList",
                                              "The specified block list is invalid."};
+inline constexpr ErrorKind kAppendPositionConditionNotMet{
+    412, "AppendPositionConditionNotMet", "The append position condition specified was not met."};
+inline constexpr ErrorKind kBlobArchived{409, "BlobArchived",
+                                         "This operation is not permitted on an archived blob."};
+inline constexpr ErrorKind kBlobBeingRehydrated{
+    409, "BlobBeingRehydrated",
+    "This operation is not permitted because the blob is being rehydrated."};
+inline constexpr ErrorKind kBlobIsSealed{409, "BlobIsSealed",
+                                         "The specified blob is sealed, and its contents can't be "
+                                         "modified unless the blob is re-created after a delete."};
+inline constexpr ErrorKind kBlobOverwritten{
+    409, "BlobOverwritten", "The blob has been recreated since the previous snapshot was taken."};
+inline constexpr ErrorKind kCannotVerifyCopySource{
+    400, "CannotVerifyCopySource", "Could not verify the copy source within the specified time."};
+inline constexpr ErrorKind kCommittedBlockCountExceedsLimit{
+    409, "BlockCountExceedsLimit",
+    "The committed block count cannot exceed the maximum limit of 50,000 blocks."};
+inline constexpr ErrorKind kCrc64Mismatch{400, "Crc64Mismatch",
+                                          "The CRC64 value specified in the request did not match "
+                                          "with the CRC64 value calculated by the server."};
+inline constexpr ErrorKind kFeatureVersionMismatch{
+    409, "FeatureVersionMismatch",
+    "The type of blob in the container is unrecognized by this version."};
+inline constexpr ErrorKind kInvalidBlobTier{400, "InvalidBlobTier",
+                                            "The specified blob tier is invalid."};
+inline constexpr ErrorKind kInvalidBlobType{409, "InvalidBlobType",
+                                            "The blob type is invalid for this operation."};
+inline constexpr ErrorKind kInvalidOperation{400, "InvalidOperation",
+                                             "Invalid operation against a blob snapshot."};
+inline constexpr ErrorKind kInvalidPageRange{416, "InvalidPageRange",
+                                             "The page range specified is invalid."};
+inline constexpr ErrorKind kInvalidSourceBlobType{
+    409, "InvalidSourceBlobType", "The copy source blob type is invalid for this operation."};
+inline constexpr ErrorKind kMaxBlobSizeConditionNotMet{
+    412, "MaxBlobSizeConditionNotMet", "The max blob size condition specified was not met."};
+inline constexpr ErrorKind kNoPendingCopyOperation{409, "NoPendingCopyOperation",
+                                                   "There is currently no pending copy operation."};
+inline constexpr ErrorKind kOperationNotAllowedOnRootBlob{
+    403, "OperationNotAllowedOnRootBlob", "This operation is not allowed on the root blob."};
+inline constexpr ErrorKind kPreviousSnapshotCannotBeNewer{
+    400, "PreviousSnapshotCannotBeNewer",
+    "The prevsnapshot query parameter value cannot be newer than snapshot query parameter value."};
+inline constexpr ErrorKind kPreviousSnapshotNotFound{409, "PreviousSnapshotNotFound",
+                                                     "The previous snapshot is not found."};
+inline constexpr ErrorKind kSequenceNumberConditionNotMet{
+    412, "SequenceNumberConditionNotMet", "The sequence number condition specified was not met."};
+inline constexpr ErrorKind kSequenceNumberIncrementTooLarge{
+    409, "SequenceNumberIncrementTooLarge",
+    "The sequence number increment cannot be performed because it would result in overflow of the "
+    "sequence number."};
+inline constexpr ErrorKind kSnapshotsPresent{
+    409, "SnapshotsPresent", "This operation is not permitted because the blob has snapshots."};
+inline constexpr ErrorKind kSourceConditionNotMet{
+    412, "SourceConditionNotMet",
+    "The source condition specified using HTTP conditional header(s) is not met."};
+
+// Tags
+inline constexpr ErrorKind kDuplicateTagNames{400, "DuplicateTagNames",
+                                              "The tags specified contain duplicate names."};
+inline constexpr ErrorKind kEmptyTagName{400, "EmptyTagName",
+                                         "The name of one of the tag key-value pairs is empty."};
+inline constexpr ErrorKind kInvalidTag{
+    400, "InvalidTag",
+    "The tags specified are invalid. It contains characters that are not permitted."};
+inline constexpr ErrorKind kTagsTooLarge{
+    400, "TagsTooLarge", "The tags specified exceed the maximum permissible limit."};
+
+// Leases
+inline constexpr ErrorKind kLeaseAlreadyPresent{409, "LeaseAlreadyPresent",
+                                                "There is already a lease present."};
+inline constexpr ErrorKind kLeaseIdMismatchWithBlobOperation{
+    412, "LeaseIdMismatchWithBlobOperation",
+    "The lease ID specified did not match the lease ID for the blob."};
+inline constexpr ErrorKind kLeaseIdMismatchWithContainerOperation{
+    412, "LeaseIdMismatchWithContainerOperation",
+    "The lease ID specified did not match the lease ID for the container."};
+inline constexpr ErrorKind kLeaseIdMismatchWithLeaseOperation{
+    409, "LeaseIdMismatchWithLeaseOperation",
+    "The lease ID specified did not match the lease ID for the blob."};
+inline constexpr ErrorKind kLeaseIdMissing{
+    412, "LeaseIdMissing",
+    "There is currently a lease on the blob and no lease ID was specified in the request."};
+inline constexpr ErrorKind kContainerLeaseIdMissing{
+    412, "LeaseIdMissing",
+    "There is currently a lease on the container and no lease ID was specified in the request."};
+inline constexpr ErrorKind kLeaseIsBreakingAndCannotBeAcquired{
+    409, "LeaseIsBreakingAndCannotBeAcquired",
+    "The lease ID matched, but the lease is currently in breaking state and cannot be acquired "
+    "until it is broken."};
+inline constexpr ErrorKind kLeaseIsBreakingAndCannotBeChanged{
+    409, "LeaseIsBreakingAndCannotBeChanged",
+    "The lease ID matched, but the lease is currently in breaking state and cannot be changed."};
+inline constexpr ErrorKind kLeaseIsBrokenAndCannotBeRenewed{
+    409, "LeaseIsBrokenAndCannotBeRenewed",
+    "The lease ID matched, but the lease has been broken explicitly and cannot be renewed."};
+inline constexpr ErrorKind kLeaseLost{
+    412, "LeaseLost", "A lease ID was specified, but the lease for the blob has expired."};
+inline constexpr ErrorKind kLeaseNotPresentWithBlobOperation{
+    412, "LeaseNotPresentWithBlobOperation", "There is currently no lease on the blob."};
+inline constexpr ErrorKind kLeaseNotPresentWithContainerOperation{
+    412, "LeaseNotPresentWithContainerOperation", "There is currently no lease on the container."};
+inline constexpr ErrorKind kLeaseNotPresentWithLeaseOperation{
+    409, "LeaseNotPresentWithLeaseOperation", "There is currently no lease on the blob."};
 
 }  // namespace lazuli::errors

@@ -9,7 +9,7 @@
 
 namespace lazuli {
 
-enum class RecordKind : std::uint8_t { queue, message, container, blob, staged_block };
+enum class RecordKind : std::uint8_t { queue, message, container, blob, staged_block, patch };
 
 /// Records an account's changes so that they outlive the process. The rules change memory first,
 /// tell the journal, and say how to take the change back should the commit fail. An account that
@@ -24,12 +24,14 @@ class Journal {
   // These report no errors: a write that fails makes the next commit fail.
   virtual void put(const ClockRecord& clock) = 0;
   virtual void put(const ServiceProperties& queue_properties) = 0;
+  virtual void put(const BlobServiceProperties& blob_properties) = 0;
   virtual void put(const QueueRecord& queue) = 0;
   virtual void put(const MessageRecord& message) = 0;
   virtual void put(RecordKey message, const DeliveryState& delivery) = 0;
   virtual void put(const ContainerRecord& container) = 0;
   virtual void put(const BlobRecord& blob) = 0;
   virtual void put(const StagedBlockRecord& block) = 0;
+  virtual void put(const BlobPatch& patch) = 0;
   virtual void erase(RecordKind kind, RecordKey key) = 0;
   /// Makes `state` all that there is, and points it at the stored form of its content.
   virtual void replace(AccountState& state) = 0;

@@ -29,6 +29,11 @@ Result<> check_resource_name(std::string_view name) {
   return Done{};
 }
 
+Result<> check_container_name(std::string_view name) {
+  if (name == kRootContainer || name == "$web" || name == "$logs") return Done{};
+  return check_resource_name(name);
+}
+
 Result<> check_blob_name(std::string_view name) {
   namespace utf = boost::nowide::utf;
   std::size_t characters = 0;
@@ -44,7 +49,8 @@ Result<> check_blob_name(std::string_view name) {
 }
 
 Error not_found(std::string_view name, const ErrorKind& absent) {
-  const Result<> valid = check_resource_name(name);
+  const Result<> valid = absent.code == errors::kContainerNotFound.code ? check_container_name(name)
+                                                                        : check_resource_name(name);
   return valid ? Error(absent) : valid.error();
 }
 

@@ -5,9 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "emulator/core/access_policy.hpp"
+#include "emulator/core/blob_properties.hpp"
 #include "emulator/core/content.hpp"
 #include "emulator/core/ids.hpp"
 #include "emulator/core/metadata.hpp"
+#include "emulator/core/operation.hpp"
 #include "emulator/core/service_properties.hpp"
 #include "emulator/core/time.hpp"
 
@@ -16,13 +19,6 @@ namespace lazuli {
 
 /// Identifies a record among those of its kind. Later records have higher keys.
 using RecordKey = std::int64_t;
-
-struct AccessPolicy {
-  std::string id{};
-  std::optional<Time> start{};
-  std::optional<Time> expiry{};
-  std::string permissions{};
-};
 
 struct QueueRecord {
   RecordKey key = 0;
@@ -49,36 +45,25 @@ struct MessageRecord {
   std::string text{};
 };
 
-/// Changes whenever its container or blob does.
-struct Revision {
-  /// Without quotes.
-  std::string etag{};
-  Time modified_at{};
-};
-
 struct ContainerRecord {
   RecordKey key = 0;
   std::string name{};
   Revision revision{};
   Metadata metadata{};
+  PublicAccess public_access = PublicAccess::none;
+  std::vector<AccessPolicy> policies{};
+  Lease lease{};
+  std::optional<Deletion> deleted{};
 };
 
-/// The HTTP headers that a blob is served with.
-struct BlobHeaders {
-  std::string content_type{};
-  std::string content_encoding{};
-  std::string content_language{};
-  std::string content_md5{};
-  std::string content_disposition{};
-  std::string cache_control{};
-};
-
-struct BlobProperties {
-  Revision revision{};
-  Time created_at{};
-  std::uint64_t size = 0;
-  BlobHeaders headers{};
-  Metadata metadata{};
+/// Pages that one call wrote or cleared, or what later calls have left of them.
+struct PageRun {
+  std::uint64_t offset = 0;
+  std::uint64_t length = 0;
+  /// Empty where pages were cleared.
+  Content content{};
+  /// The number in the ETag of that call, by which a diff finds it.
+  std::int64_t written = 0;
 };
 
 struct Block {
@@ -95,6 +80,20 @@ struct BlobRecord {
   Content content{};
   /// How the content divides into committed blocks. Put Blob leaves none.
   std::vector<Block> blocks{};
+  /// A page blob has these, in order, in place of `content`.
+  std::vector<PageRun> pages{};
+  /// Changes when the blob is replaced, so snapshots of the same blob have the same one.
+  std::int64_t generation = 0;
+};
+
+/// An appended block or a run of pages, stored apart from its blob so that a write costs the same
+/// however many came before it.
+struct BlobPatch {
+  RecordKey key = 0;
+  RecordKey container = 0;
+  std::string blob{};
+  PageRun run{};
+  Revision revision{};
 };
 
 /// A block that is uploaded but not yet committed.
@@ -121,6 +120,11 @@ struct AccountState {
   std::vector<ContainerRecord> containers{};
   std::vector<BlobRecord> blobs{};
   std::vector<StagedBlockRecord> staged_blocks{};
+  BlobServiceProperties blob_properties{};
+  /// Snapshots, previous versions and soft-deleted blobs.
+  std::vector<BlobRecord> past_blobs{};
+  /// Not yet applied to `blobs`. Only a journal gives any.
+  std::vector<BlobPatch> patches{};
 };
 
 }  // namespace lazuli

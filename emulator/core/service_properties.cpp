@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "emulator/core/api_version.hpp"
 #include "emulator/core/text.hpp"
 
 namespace lazuli {
@@ -64,6 +65,30 @@ Result<ServiceProperties> ServicePropertiesChange::applied_to(
   if (next.cors.size() > kMaxCorsRules) return invalid_xml("There may be at most 5 CORS rules.");
   for (const CorsRule& rule : next.cors) {
     if (const Result<> valid = check_rule(rule); !valid) return valid.error();
+  }
+  return next;
+}
+
+Result<BlobServiceProperties> BlobServicePropertiesChange::applied_to(
+    const BlobServiceProperties& current) const {
+  auto next_common = common.applied_to(current.common);
+  if (!next_common) return next_common.error();
+  BlobServiceProperties next{
+      .common = *std::move(next_common),
+      .delete_retention = delete_retention.value_or(current.delete_retention),
+      .static_website = static_website.value_or(current.static_website),
+      .default_version = default_version.value_or(current.default_version),
+      .features = {.versioning = versioning.value_or(current.features.versioning),
+                   .container_retention =
+                       container_retention.value_or(current.features.container_retention)}};
+  for (const RetentionPolicy& policy : {next.delete_retention, next.features.container_retention}) {
+    if (const std::int64_t days = policy.days.value_or(1); days < 1 || days > 365) {
+      return invalid_xml(
+          "Retention days must be greater than 0 and less than or equal to 365 days.");
+    }
+  }
+  if (!next.default_version.empty() && !ApiVersion::parse(next.default_version)) {
+    return invalid_xml_value("DefaultServiceVersion", next.default_version);
   }
   return next;
 }

@@ -51,6 +51,48 @@ struct ServicePropertiesChange {
   [[nodiscard]] Result<ServiceProperties> applied_to(const ServiceProperties& current) const;
 };
 
+struct RetentionPolicy {
+  /// Absent if what is deleted goes at once.
+  std::optional<std::int64_t> days{};
+  bool allow_permanent_delete = false;
+};
+
+struct StaticWebsite {
+  bool enabled = false;
+  std::string index_document{};
+  std::string error_document{};
+  std::string default_index_document{};
+};
+
+/// What Azure sets through its management API, and not through the Blob service.
+struct BlobFeatures {
+  bool versioning = false;
+  RetentionPolicy container_retention{};
+};
+
+struct BlobServiceProperties {
+  ServiceProperties common{};
+  RetentionPolicy delete_retention{};
+  /// Kept and given back; no site is served.
+  StaticWebsite static_website{};
+  /// For requests that name no version. Empty if there is none.
+  std::string default_version{};
+  BlobFeatures features{};
+};
+
+/// A section that is left out stays as it was.
+struct BlobServicePropertiesChange {
+  ServicePropertiesChange common{};
+  std::optional<RetentionPolicy> delete_retention{};
+  std::optional<StaticWebsite> static_website{};
+  std::optional<std::string> default_version{};
+  std::optional<bool> versioning{};
+  std::optional<RetentionPolicy> container_retention{};
+
+  [[nodiscard]] Result<BlobServiceProperties> applied_to(
+      const BlobServiceProperties& current) const;
+};
+
 /// The first rule that lets `origin` use `method` with each of the listed `headers`.
 const CorsRule* matching_rule(const std::vector<CorsRule>& rules, std::string_view origin,
                               std::string_view method, std::string_view headers);

@@ -26,6 +26,27 @@ typename Map::mapped_type& emplace(Journal* journal, Map& map, const typename Ma
   return entry->second;
 }
 
+/// Adds to an index, which is not journalled.
+template <class Set>
+void insert(Journal* journal, Set& set, const typename Set::key_type& entry) {
+  if (set.insert(entry).second && journal != nullptr) {
+    journal->on_rollback([&set, entry] { set.erase(entry); });
+  }
+}
+
+/// Moves an entry to another map and name, and leaves its value where it is in memory.
+template <class Map>
+void transfer(Journal* journal, Map& from, const typename Map::key_type& name, Map& to,
+              const typename Map::key_type& new_name) {
+  if (journal != nullptr) {
+    journal->on_rollback(
+        [&from, name, &to, new_name] { transfer(nullptr, to, new_name, from, name); });
+  }
+  auto node = from.extract(name);
+  node.key() = new_name;
+  to.insert(std::move(node));
+}
+
 /// Removes an entry whose records the caller has erased from the journal.
 template <class Map>
 void erase(Journal* journal, Map& map, const typename Map::key_type& name) {

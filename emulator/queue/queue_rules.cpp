@@ -8,22 +8,6 @@
 #include "emulator/queue/queue.hpp"
 
 namespace lazuli {
-namespace {
-
-Result<> check_policies(const std::vector<AccessPolicy>& policies) {
-  if (policies.size() > 5) return invalid_xml("There may be at most 5 access policies.");
-  for (const AccessPolicy& policy : policies) {
-    if (policy.id.empty() || policy.id.size() > 64 || !is_xml_text(policy.id)) {
-      return invalid_xml_value("Id", policy.id);
-    }
-    if (policy.permissions.find_first_not_of("raup") != std::string::npos) {
-      return invalid_xml_value("Permission", policy.permissions);
-    }
-  }
-  return Done{};
-}
-
-}  // namespace
 
 QueueService::QueueService(const Profile& profile, Random random, Journal* journal)
     : profile_(profile), random_(random), journal_(journal) {}
@@ -95,6 +79,11 @@ ResultOf<QueuePreflight> QueueService::apply(const QueuePreflight& request, Mome
   return *rule;
 }
 
+const QueueRecord* QueueService::find(const std::string& name) const {
+  const auto found = queues_.find(name);
+  return found == queues_.end() ? nullptr : &found->second->record;
+}
+
 ResultOf<CreateQueue> QueueService::apply(const CreateQueue& request, Moment at) {
   if (const Result<> valid = check_resource_name(request.queue); !valid) return valid.error();
   if (const Result<> valid = check_metadata(request.metadata); !valid) return valid.error();
@@ -145,7 +134,7 @@ ResultOf<GetQueueAcl> QueueService::apply(const GetQueueAcl& request, Moment at)
 }
 
 Result<> QueueService::apply(const SetQueueAcl& request, Moment at) {
-  if (Result<> valid = check_policies(request.policies); !valid) return valid;
+  if (Result<> valid = check_policies(request.policies, "raup"); !valid) return valid;
   Queue* queue = open(request.queue, at.now);
   if (queue == nullptr) return not_found(request.queue, errors::kQueueNotFound);
   QueueRecord next = queue->record;

@@ -42,6 +42,8 @@ class QueueService {
   void copy_into(AccountState& state, Time now) const;
   [[nodiscard]] const ServiceProperties& properties() const { return properties_; }
 
+  [[nodiscard]] const QueueRecord* find(const std::string& name) const;
+
   /// When a get would next find a message; absent if the queue is empty or missing.
   [[nodiscard]] std::optional<Time> next_visible(const std::string& name, Time now) const;
 
@@ -55,6 +57,9 @@ class QueueService {
   ResultOf<GetQueueServiceProperties> apply(const GetQueueServiceProperties& request, Moment at);
   Result<> apply(const SetQueueServiceProperties& request, Moment at);
   static ResultOf<GetQueueServiceStats> apply(const GetQueueServiceStats& request, Moment at);
+  static Result<> apply(const GetQueueUserDelegationKey& /*request*/, Moment /*at*/) {
+    return Done{};
+  }
   ResultOf<QueuePreflight> apply(const QueuePreflight& request, Moment at) const;
   ResultOf<CreateQueue> apply(const CreateQueue& request, Moment at);
   Result<> apply(const DeleteQueue& request, Moment at);

@@ -59,6 +59,12 @@ struct GetQueueServiceStats {
   };
 };
 
+/// Counts the call. The key itself follows from the account's key, so nothing is stored.
+struct GetQueueUserDelegationKey {
+  static constexpr Operation kOperation = Operation::get_queue_user_delegation_key;
+  using Reply = Done;
+};
+
 /// A browser's CORS question. The reply is the rule that allows the request.
 struct QueuePreflight {
   static constexpr Operation kOperation = Operation::queue_preflight;

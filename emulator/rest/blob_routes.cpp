@@ -1,4 +1,4 @@
-// The Blob service's routes, and the codecs of the calls on single blobs.
+// The routes and codecs of the calls that any kind of blob takes.
 
 #include <fmt/core.h>
 
@@ -6,140 +6,85 @@
 
 #include "emulator/blob/header_names.hpp"
 #include "emulator/blob/limits.hpp"
-#include "emulator/core/crypto.hpp"
 #include "emulator/rest/blob_headers.hpp"
-#include "emulator/rest/container_codec.hpp"
+#include "emulator/rest/checksums.hpp"
 #include "emulator/rest/route.hpp"
 
 namespace lazuli::rest {
 namespace {
 
-template <class R>
-R parse_conditional(Call& call) {
-  return {.container = call.resource, .blob = call.item, .conditions = read_conditions(call)};
-}
-
-void write_changed(Call& call, const Revision& revision) {
-  write_revision(call, revision);
-  call.response.add("x-ms-request-server-encrypted", "true");
-}
-
-void write_uploaded(Call& call, Done /*reply*/) {
-  call.response.status = 201;
-  if (!call.upload_md5.empty()) call.response.add("Content-MD5", call.upload_md5);
-  call.response.add("x-ms-request-server-encrypted", "true");
-}
-
-void write_committed(Call& call, const Revision& revision) {
-  write_uploaded(call, {});
-  write_revision(call, revision);
+BlobType read_type(Call& call) {
+  const auto type = call.choice_header<BlobType>("x-ms-blob-type", kBlobTypeNames);
+  if (!type) call.fail(missing_header("x-ms-blob-type"));
+  if (type == BlobType::append && call.version < info(Operation::append_block).since)
+    call.fail(invalid_header("x-ms-blob-type", "AppendBlob"));
+  return type.value_or(BlobType::block);
 }
 
 PutBlob parse_put_blob(Call& call) {
-  const std::string_view type = call.request.header("x-ms-blob-type");
-  if (type.empty()) call.fail(missing_header("x-ms-blob-type"));
-  if (type != "BlockBlob") {
-    call.fail(
-        invalid_header("x-ms-blob-type", type).with("Reason", "Lazuli has block blobs only."));
-  }
+  auto put = parse_blob<PutBlob>(call);
+  put.type = read_type(call);
+  put.content = call.upload;
+  put.metadata = call.metadata();
+  put.tags = read_tags_header(call);
+  put.tier = read_tier(call);
+  put.headers = read_blob_headers(call);
   // Only here do the request's own content headers describe the blob.
-  BlobHeaders headers = read_blob_headers(call);
   for (const BlobHeaderName& header : kBlobHeaderNames) {
-    if ((headers.*header.field).empty()) headers.*header.field = call.header(header.name);
+    std::string& value = put.headers.*header.field;
+    if (value.empty() && header.field != &BlobHeaders::content_md5)
+      value = call.header(header.name);
   }
-  verify_md5(call, headers.content_md5, call.upload_md5);
-  headers.content_md5 = call.upload_md5;
-  return {.container = call.resource,
-          .blob = call.item,
-          .content = call.upload,
-          .headers = std::move(headers),
-          .metadata = call.metadata(),
-          .conditions = read_conditions(call)};
+  if (put.type == BlobType::block) {
+    verify_md5(call, put.headers.content_md5, call.upload_md5);
+    put.headers.content_md5 = call.upload_md5;
+    return put;
+  }
+  call.upload_md5.clear();
+  call.upload_crc64.clear();
+  if (put.type == BlobType::page) {
+    call.require_header("x-ms-blob-content-length");
+    put.size = call.number_header<std::uint64_t>("x-ms-blob-content-length").value_or(0);
+    put.sequence_number = call.number_header<std::int64_t>("x-ms-blob-sequence-number").value_or(0);
+  }
+  return put;
 }
 
-PutBlock parse_put_block(Call& call) {
-  verify_md5(call, call.request.header("content-md5"), call.upload_md5);
-  return {.container = call.resource,
-          .blob = call.item,
-          .id = call.required_parameter("blockid"),
-          .content = call.upload};
-}
-
-std::vector<BlockChoice> read_block_choices(Call& call) {
-  constexpr auto kSources = std::to_array<std::string_view>({"Latest", "Committed", "Uncommitted"});
-  std::vector<BlockChoice> choices;
-  for (const XmlNode entry : call.read_xml("BlockList")) {
-    if (entry.type() != pugi::node_element) continue;
-    const auto* source = std::ranges::find(kSources, entry.name());
-    if (source == kSources.end()) {
-      call.fail(invalid_xml("A block is listed as Latest, Committed or Uncommitted."));
-      break;
+PutBlobFromUrl parse_put_from_url(Call& call) {
+  PutBlobFromUrl put{parse_put_blob(call)};
+  if (put.type != BlobType::block) call.fail(invalid_header("x-ms-blob-type", name_of(put.type)));
+  put.tags = read_copy_tags(call);
+  if (call.flag_header("x-ms-copy-source-blob-properties").value_or(true)) {
+    for (const BlobHeaderName& header : kBlobHeaderNames) {
+      if (header.field != &BlobHeaders::content_md5 && call.request.header(header.setter).empty()) {
+        put.headers.*header.field = call.source->properties.headers.*header.field;
+      }
     }
-    choices.push_back(
-        {.id = text_of(entry), .from = static_cast<BlockChoice::From>(source - kSources.begin())});
   }
-  return choices;
-}
-
-PutBlockList parse_put_block_list(Call& call) {
-  call.upload_md5 = md5_of(call.request.body);
-  verify_md5(call, call.request.header("content-md5"), call.upload_md5);
-  return {.container = call.resource,
-          .blob = call.item,
-          .blocks = read_block_choices(call),
-          .headers = read_blob_headers(call),
-          .metadata = call.metadata(),
-          .conditions = read_conditions(call)};
-}
-
-std::string block_list_type(const Call& call) {
-  const std::string_view type = call.url.get("blocklisttype");
-  return type.empty() ? "committed" : to_lower(type);
-}
-
-GetBlockList parse_get_block_list(Call& call) {
-  const std::string type = block_list_type(call);
-  if (type != "committed" && type != "uncommitted" && type != "all") {
-    call.fail(invalid_parameter("blocklisttype", type, "It is committed, uncommitted or all."));
-  }
-  return {.container = call.resource, .blob = call.item};
-}
-
-void write_block_list(Call& call, const GetBlockList::Reply& reply) {
-  if (reply.properties) {
-    write_revision(call, reply.properties->revision);
-    call.response.add("x-ms-blob-content-length", std::to_string(reply.properties->size));
-  }
-  const XmlNode root = call.write_xml("BlockList");
-  const auto add_blocks = [&](const char* name, const std::vector<Block>& blocks) {
-    const XmlNode list = add_element(root, name);
-    for (const Block& block : blocks) {
-      const XmlNode entry = add_element(list, "Block");
-      add_element(entry, "Name", block.id);
-      add_element(entry, "Size", std::to_string(block.size));
-    }
-  };
-  const std::string type = block_list_type(call);
-  if (type != "uncommitted") add_blocks("CommittedBlocks", reply.committed);
-  if (type != "committed") add_blocks("UncommittedBlocks", reply.uncommitted);
+  return put;
 }
 
 GetBlob parse_get_blob(Call& call) {
-  const std::optional<ByteRange> range = read_range(call);
-  constexpr std::string_view kWantsMd5 = "x-ms-range-get-content-md5";
-  call.hash_response = equal_ignoring_case(call.request.header(kWantsMd5), "true");
-  if (call.hash_response && !range) {
-    call.fail(invalid_header(kWantsMd5, "true").with("Reason", "It needs a range."));
+  auto get = parse_blob<GetBlob>(call);
+  get.range = read_range(call);
+  if (asks_structured(call)) call.response_check = Check::structured;
+  for (const auto& [name, check] : {std::pair{"x-ms-range-get-content-md5", Check::md5},
+                                    std::pair{"x-ms-range-get-content-crc64", Check::crc64}}) {
+    if (!call.flag_header(name).value_or(false)) continue;
+    if (!get.range || call.response_check != Check::none) {
+      call.fail(
+          invalid_header(name, "true").with("Reason", "It needs a range, and no other checksum."));
+    }
+    call.response_check = check;
   }
-  return {.container = call.resource,
-          .blob = call.item,
-          .range = range,
-          .conditions = read_conditions(call)};
+  return get;
 }
 
 void write_blob(Call& call, const GetBlob::Reply& reply) {
-  if (call.hash_response && reply.content.size() > 4 * kMebibyte) {
-    call.fail(Error(errors::kOutOfRangeInput).with("Reason", "An MD5 covers at most 4 MiB."));
+  if ((call.response_check == Check::md5 || call.response_check == Check::crc64) &&
+      reply.content.size() > 4 * kMebibyte) {
+    call.fail(
+        Error(errors::kOutOfRangeInput).with("Reason", "A range's checksum covers at most 4 MiB."));
     return;
   }
   write_blob_properties(call, reply.properties);
@@ -151,16 +96,30 @@ void write_blob(Call& call, const GetBlob::Reply& reply) {
                                   range->first + reply.content.size() - 1, reply.properties.size));
   }
   const std::string& md5 = reply.properties.headers.content_md5;
-  if (!md5.empty()) call.response.add(range ? "x-ms-blob-content-md5" : "Content-MD5", md5);
+  const bool as_stored = !range && call.response_check == Check::none;
+  if (!md5.empty()) call.response.add(as_stored ? "Content-MD5" : "x-ms-blob-content-md5", md5);
   call.response.content = reply.content;
+}
+
+void write_tier(Call& call, const std::optional<TierSetting>& setting) {
+  call.response.add("x-ms-access-tier", name_of(setting ? setting->tier : Tier::hot));
+  if (!setting) {
+    call.response.add("x-ms-access-tier-inferred", "true");
+    return;
+  }
+  call.response.add("x-ms-access-tier-change-time", http_date(setting->changed_at));
+  if (const auto& rehydration = setting->rehydration) {
+    call.response.add("x-ms-archive-status", archive_status(*rehydration));
+    call.response.add("x-ms-rehydrate-priority", rehydration->high_priority ? "High" : "Standard");
+  }
 }
 
 void write_blob_head(Call& call, const BlobProperties& properties) {
   write_blob_properties(call, properties);
   const std::string& md5 = properties.headers.content_md5;
   if (!md5.empty()) call.response.add("Content-MD5", md5);
-  call.response.add("x-ms-access-tier", "Hot");
-  call.response.add("x-ms-access-tier-inferred", "true");
+  if (properties.type == BlobType::block && call.version >= info(Operation::set_blob_tier).since)
+    write_tier(call, properties.tier);
   call.response.described_length = properties.size;
 }
 
@@ -170,20 +129,80 @@ void write_blob_metadata(Call& call, const BlobProperties& properties) {
 }
 
 SetBlobProperties parse_set_properties(Call& call) {
-  auto request = parse_conditional<SetBlobProperties>(call);
-  request.headers = read_blob_headers(call);
-  return request;
+  constexpr auto kActions = std::to_array<std::string_view>({"max", "update", "increment"});
+  constexpr std::string_view kNumber = "x-ms-blob-sequence-number";
+  auto set = parse_blob<SetBlobProperties>(call);
+  set.headers = read_blob_headers(call);
+  set.size = call.number_header<std::uint64_t>("x-ms-blob-content-length");
+  set.sequence_action = call.choice_header<SequenceAction>("x-ms-sequence-number-action", kActions);
+  const auto number = call.number_header<std::int64_t>(kNumber);
+  set.sequence_number = number.value_or(0);
+  if (number) call.require_header("x-ms-sequence-number-action");
+  if (set.sequence_action == SequenceAction::increment) {
+    if (number) call.fail(invalid_header(kNumber, call.request.header(kNumber)));
+  } else if (set.sequence_action) {
+    call.require_header(kNumber);
+  }
+  return set;
+}
+
+void write_properties_set(Call& call, const BlobProperties& properties) {
+  write_revision(call, properties.revision);
+  if (properties.type == BlobType::page)
+    call.response.add("x-ms-blob-sequence-number", std::to_string(properties.sequence_number));
 }
 
 SetBlobMetadata parse_set_metadata(Call& call) {
-  auto request = parse_conditional<SetBlobMetadata>(call);
-  request.metadata = call.metadata();
-  return request;
+  auto set = parse_blob<SetBlobMetadata>(call);
+  set.metadata = call.metadata();
+  return set;
+}
+
+void write_changed(Call& call, const Revision& revision) {
+  write_version(call, revision);
+  call.response.add("x-ms-request-server-encrypted", "true");
+}
+
+SetBlobTier parse_set_tier(Call& call) {
+  auto set = parse_blob<SetBlobTier>(call);
+  call.require_header("x-ms-access-tier");
+  set.tier = read_tier(call).value_or(Tier::hot);
+  set.high_priority = read_high_priority(call);
+  return set;
+}
+
+void write_tier_set(Call& call, const SetBlobTier::Reply& reply) {
+  call.response.status = reply.pending ? 202 : 200;
+}
+
+SnapshotBlob parse_snapshot(Call& call) {
+  auto snapshot = parse_blob<SnapshotBlob>(call);
+  snapshot.metadata = call.metadata();
+  return snapshot;
+}
+
+void write_snapshot(Call& call, const SnapshotBlob::Reply& reply) {
+  call.response.status = 201;
+  call.response.add("x-ms-snapshot", reply.snapshot);
+  write_changed(call, reply.revision);
+}
+
+DeleteBlob parse_delete(Call& call) {
+  constexpr auto kChoices = std::to_array<std::string_view>({"", "include", "only"});
+  auto erase = parse_blob<DeleteBlob>(call);
+  erase.snapshots =
+      call.choice_header<Snapshots>("x-ms-delete-snapshots", kChoices).value_or(Snapshots::refuse);
+  const std::string_view type = call.url.get("deletetype");
+  erase.permanent = equal_ignoring_case(type, "permanent");
+  if (!erase.permanent && !type.empty())
+    call.fail(invalid_parameter("deletetype", type, "It can only be permanent."));
+  return erase;
 }
 
 void write_deleted(Call& call, Done /*reply*/) {
   call.response.status = 202;
-  call.response.add("x-ms-delete-type-permanent", "true");
+  const bool kept = call.url.get("deletetype").empty() && call.account->soft_deletes_blobs();
+  call.response.add("x-ms-delete-type-permanent", kept ? "false" : "true");
 }
 
 using enum Level;
@@ -191,23 +210,16 @@ using enum Level;
 constexpr std::array kRoutes{
     route<parse_get_blob, write_blob>({"GET", item}),
     route<parse_put_blob, write_committed>({"PUT", item}, Body::blob),
-    route<parse_conditional<GetBlobProperties>, write_blob_head>({"HEAD", item}),
-    route<parse_conditional<DeleteBlob>, write_deleted>({"DELETE", item}),
-    route<parse_put_block, write_uploaded>({"PUT", item, "", "block"}, Body::block),
-    route<parse_put_block_list, write_committed>({"PUT", item, "", "blocklist"}, Body::block_list),
-    route<parse_get_block_list, write_block_list>({"GET", item, "", "blocklist"}),
-    route<parse_set_properties, write_revision>({"PUT", item, "", "properties"}),
+    route<parse_blob<GetBlobProperties>, write_blob_head>({"HEAD", item}),
+    route<parse_delete, write_deleted>({"DELETE", item}),
+    route<parse_put_from_url, write_committed>({"PUT", item, "", "", Variant::from_url},
+                                               Body::blob),
+    route<parse_set_properties, write_properties_set>({"PUT", item, "", "properties"}),
     route<parse_set_metadata, write_changed>({"PUT", item, "", "metadata"}),
-    route<parse_conditional<GetBlobProperties>, write_blob_metadata>(
-        {"GET HEAD", item, "", "metadata"}),
-    route<parse_create_container, write_container_created>({"PUT", resource, "container"}),
-    route<parse_delete_container, write_status<202>>({"DELETE", resource, "container"}),
-    route<parse_get_container, write_container>({"GET HEAD", resource, "container"}),
-    route<parse_get_container, write_container_metadata>(
-        {"GET HEAD", resource, "container", "metadata"}),
-    route<parse_set_container_metadata, write_revision>({"PUT", resource, "container", "metadata"}),
-    route<parse_list_blobs, write_blobs>({"GET", resource, "container", "list"}),
-    route<parse_list_containers, write_containers>({"GET", service, "", "list"}),
+    route<parse_blob<GetBlobProperties>, write_blob_metadata>({"GET HEAD", item, "", "metadata"}),
+    route<parse_set_tier, write_tier_set>({"PUT", item, "", "tier"}),
+    route<parse_snapshot, write_snapshot>({"PUT", item, "", "snapshot"}),
+    route<parse_blob<UndeleteBlob>, write_status<200>>({"PUT", item, "", "undelete"}),
 };
 static_assert(are_unambiguous(kRoutes));
 

@@ -15,6 +15,36 @@ std::optional<Time> Call::date_header(std::string_view name) {
   return date;
 }
 
+std::string_view Call::require_header(std::string_view name) {
+  const std::string_view text = request.header(name);
+  if (text.empty()) fail(missing_header(name));
+  return text;
+}
+
+std::optional<bool> Call::flag_header(std::string_view name) {
+  constexpr auto kFlags = std::to_array<std::string_view>({"false", "true"});
+  return choice_header<bool>(name, kFlags);
+}
+
+std::optional<std::size_t> Call::place_among(std::string_view name,
+                                             std::span<const std::string_view> choices) {
+  const std::string_view text = request.header(name);
+  if (text.empty()) return std::nullopt;
+  for (std::size_t place = 0; place < choices.size(); ++place) {
+    if (equal_ignoring_case(choices[place], text)) return place;
+  }
+  fail(invalid_header(name, text));
+  return std::nullopt;
+}
+
+void Call::refuse_instance() {
+  for (const std::string_view name : {"snapshot", "versionid"}) {
+    if (!url.get(name).empty())
+      fail(invalid_parameter(name, url.get(name),
+                             "This operation is only allowed on the root blob."));
+  }
+}
+
 std::string Call::required_parameter(std::string_view name) {
   if (url.find(name) == nullptr) fail(missing_parameter(name));
   return std::string(url.get(name));

@@ -3,13 +3,21 @@
 namespace lazuli::rest {
 namespace {
 
+constexpr std::string_view kChallenge =
+    "Bearer authorization_uri=https://login.microsoftonline.com/"
+    "00000000-0000-0000-0000-000000000000/oauth2/authorize resource_id=https://storage.azure.com";
+
 void write_error(Call& call, const Error& error, const Guid& request_id, Time now) {
   call.response.clear();
   call.response_xml.reset();
   call.response.status = error.status;
   call.response.reason = error.message;
   if (call.version >= ApiVersion{2017'07'29}) call.response.add("x-ms-error-code", error.code);
-  if (error.status == 401) call.response.add("WWW-Authenticate", "SharedKey");
+  if (error.status == 401) call.response.add("WWW-Authenticate", kChallenge);
+  for (const auto& [name, value] : error.details) {
+    if (name == "CopySourceStatusCode") call.response.add("x-ms-copy-source-status-code", value);
+    if (name == "CopySourceErrorCode") call.response.add("x-ms-copy-source-error-code", value);
+  }
   if (error.status == 304) return;
 
   const XmlNode root = call.write_xml("Error");
@@ -29,7 +37,8 @@ void write_error(Call& call, const Error& error, const Guid& request_id, Time no
 void add_cors_headers(Call& call) {
   const std::string_view origin = call.request.header("origin");
   if (origin.empty() || call.request.method == "OPTIONS") return;
-  const std::optional<CorsRule> rule = call.account->cors_rule(origin, call.request.method);
+  const std::optional<CorsRule> rule =
+      call.account->cors_rule(call.service, origin, call.request.method);
   if (!rule) return;
   std::string exposed;
   for (const std::string_view line : split_list(call.response.headers, '\n')) {
@@ -70,12 +79,9 @@ void seal_response(Call& call, const Guid& request_id) {
   if (!client_id.empty() && client_id.size() <= 1024) {
     response.add("x-ms-client-request-id", client_id);
   }
-  const std::string_view version = call.request.header("x-ms-version");
-  if (call.version >= ApiVersion{2009'09'19} && ApiVersion::parse(version)) {
-    response.add("x-ms-version", version);
-  }
+  if (call.version >= ApiVersion{2009'09'19}) response.add("x-ms-version", call.version.text());
   response.add("Date", http_date(now));
-  if (of_queue && call.account != nullptr) add_cors_headers(call);
+  if (call.account != nullptr) add_cors_headers(call);
 }
 
 }  // namespace lazuli::rest

@@ -1,116 +1,36 @@
 #include "emulator/rest/frontend.hpp"
 
-#include "emulator/rest/blob_headers.hpp"
+#include "emulator/rest/admission.hpp"
+#include "emulator/rest/batch.hpp"
+#include "emulator/rest/checksums.hpp"
+#include "emulator/rest/copy_source.hpp"
 #include "emulator/rest/envelope.hpp"
 #include "emulator/rest/intake.hpp"
 #include "emulator/rest/link_faults.hpp"
-#include "emulator/rest/routing.hpp"
-#include "emulator/rest/shared_key.hpp"
 
 namespace lazuli::rest {
 namespace {
-
-Result<> read_version(Call& call) {
-  const http::Header* header = call.request.find("x-ms-version");
-  if (header == nullptr) return Done{};
-  const auto version = ApiVersion::parse(header->value);
-  if (!version) return invalid_header("x-ms-version", header->value);
-  call.version = *version;
-  return Done{};
-}
-
-Error refuse_anonymous(const Call& call) {
-  if (call.url.find("sig") != nullptr) {
-    return authentication_failed("Shared access signatures are not supported; use Shared Key.");
-  }
-  if (call.request.find("x-ms-version") != nullptr && call.version >= ApiVersion{2019'12'12}) {
-    return errors::kNoAuthenticationInformation;
-  }
-  if (call.service == Service::blob) return errors::kResourceNotFound;
-  return authentication_failed("The request has no Authorization header.");
-}
-
-Result<> check_allowed(Call& call, const OperationInfo& operation) {
-  if (call.version < operation.since) {
-    return invalid_header("x-ms-version", call.request.header("x-ms-version"))
-        .with("Reason", std::string(operation.name) + " needs a later version.");
-  }
-  if (call.secondary && operation.effect == Effect::writes) {
-    return errors::kInsufficientAccountPermissions;
-  }
-  // Any length will do, since no call takes long.
-  if (call.number_parameter("timeout").value_or(0) < 0) {
-    return invalid_parameter("timeout", call.url.get("timeout"), "It cannot be negative.");
-  }
-  if (call.error) return *call.error;
-  return call.service == Service::blob ? check_blob_features(call) : Done{};
-}
-
-Task<> hash_response(http::Exchange& exchange) {
-  http::Response& response = exchange.response;
-  const std::function<void()> hash = [&] {
-    response.add("Content-MD5", md5_of(response.content.bytes()));
-  };
-  co_await exchange.offload(hash);
-}
 
 Operation unknown_operation(Service service) {
   return service == Service::queue ? Operation::unknown_queue_request
                                    : Operation::unknown_blob_request;
 }
 
-Result<> authenticate(Call& call) {
-  if (call.request.find("authorization") == nullptr) return refuse_anonymous(call);
-  if (call.request.find("x-ms-version") == nullptr) return missing_header("x-ms-version");
-  const Signed subject{.request = call.request,
-                       .url = call.url,
-                       .account = call.account_name,
-                       .version = call.version};
-  // By real time, so that moving the account's clock locks nobody out.
-  const auto key = verify_shared_key(subject, call.account->keys(), real_now());
-  if (!key) return key.error();
-  call.authenticated = true;
-  if (!(*key)->client.empty()) call.client = (*key)->client;
-  return Done{};
-}
-
 }  // namespace
 
-Frontend::Frontend(FindAccount find_account)
-    : find_account_(std::move(find_account)), request_ids_(fresh_seed()) {}
+Frontend::Frontend(Site site) : site_(std::move(site)), request_ids_(fresh_seed()) {}
 
-Result<> Frontend::admit(Call& call, const Route*& route) {
-  if (!call.request.malformed.empty()) {
-    return Error(errors::kInvalidInput).with("Reason", call.request.malformed);
-  }
-  const Result<> addressed = read_address(call);
-  call.account = find_account_(call.account_name);
-  // SDKs put the application's id, if it has one, first.
-  call.client = cut(call.request.header("user-agent"), ' ').first.substr(0, 100);
-  const Result<const Route*> found = addressed ? find_route(call) : addressed.error();
-  if (found) route = *found;
-  if (Result<> valid = read_version(call); !valid) return valid;
-  if (call.account == nullptr) {
-    if (!addressed) return addressed;
-    return authentication_failed("There is no account '" + std::string(call.account_name) +
-                                 "'. The account is the first segment of the path.");
-  }
-  if (route == nullptr || route->operation != Operation::queue_preflight) {
-    if (Result<> known = authenticate(call); !known) return addressed ? known : addressed;
-  }
-  if (call.url.get("comp") == "userdelegationkey") {
-    return authentication_failed("Only authentication scheme Bearer is supported");
-  }
-  if (!found) return found.error();
-  return check_allowed(call, info((*found)->operation));
-}
-
-Task<> Frontend::serve(http::Exchange& exchange, Service service) {
+Task<> Frontend::serve(http::Exchange& exchange, Service service, const Call* batch) {
   Call call(exchange, service);
+  call.site = &site_;
   const Route* route = nullptr;
   try {
-    if (const Result<> admitted = admit(call, route); !admitted) call.fail(admitted.error());
-    if (!call.error && route->body != Body::none) co_await take_body(exchange, call, route->body);
+    if (const Result<> admitted = admit(call, route, batch); !admitted) call.fail(admitted.error());
+    if (!call.error && route->match.has_source()) {
+      co_await take_source(exchange, call, *route);
+    } else if (!call.error && route->body != Body::none) {
+      co_await take_body(exchange, call, route->body);
+    }
     if (!call.error && call.account->disturbed())
       co_await meet_faults(exchange, call, route->operation);
     if (!call.error) route->serve(call);
@@ -119,17 +39,33 @@ Task<> Frontend::serve(http::Exchange& exchange, Service service) {
       const Result<> stored = call.account->settle(call.batch);
       if (!stored) call.error = stored.error();
     }
-    if (!call.error && call.hash_response) co_await hash_response(exchange);
+    if (!call.error && !call.parts.empty()) co_await serve_parts(exchange, call);
+    if (!call.error && call.response_check != Check::none)
+      co_await add_response_check(exchange, call);
   } catch (const std::exception& cause) {
     call.error = internal_error(cause.what());
   }
   if (call.error && !call.counted && call.account != nullptr) {
     call.account->count_refusal(
         call.head(route != nullptr ? route->operation : unknown_operation(service)), *call.error,
-        call.authenticated);
+        call.grant.kind != Grant::Kind::anonymous);
   }
   seal_response(call, Guid::draw(request_ids_));
   if (call.disturbance != nullptr) impair_response(call);
+}
+
+Task<> Frontend::serve_parts(http::Exchange& exchange, Call& batch) {
+  const std::string boundary = "batchresponse_" + std::string(Guid::draw(request_ids_).text());
+  http::Response& response = batch.response;
+  for (BatchPart& part : batch.parts) {
+    PartExchange inner(exchange, std::move(part.request));
+    co_await serve(inner, Service::blob, &batch);
+    append_part(response.body, boundary, part.content_id, inner.response);
+    // A part has no connection of its own to lose.
+    if (inner.response.impairment.dropped) response.impairment.dropped = true;
+  }
+  response.body.append("--").append(boundary).append("--");
+  response.add("Content-Type", "multipart/mixed; boundary=" + boundary);
 }
 
 }  // namespace lazuli::rest

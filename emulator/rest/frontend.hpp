@@ -1,30 +1,24 @@
 #pragma once
 
-#include <functional>
-
-#include "emulator/account/account.hpp"
 #include "emulator/rest/http.hpp"
+#include "emulator/rest/target.hpp"
 
 namespace lazuli::rest {
 
 struct Call;
-struct Route;
 
 /// Azure's REST API over accounts. For one thread: the server's.
 class Frontend {
  public:
-  /// Gives null if there is no account of that name.
-  using FindAccount = std::function<std::shared_ptr<Account>(std::string_view name)>;
+  explicit Frontend(Site site);
 
-  explicit Frontend(FindAccount find_account);
-
-  Task<> serve(http::Exchange& exchange, Service service);
+  /// `batch` is the call that this request is a part of, if it is one.
+  Task<> serve(http::Exchange& exchange, Service service, const Call* batch = nullptr);
 
  private:
-  /// Everything that can be decided before the body is read. Sets `route` as soon as it is known.
-  Result<> admit(Call& call, const Route*& route);
+  Task<> serve_parts(http::Exchange& exchange, Call& batch);
 
-  FindAccount find_account_;
+  Site site_;
   Random request_ids_;
 };
 

@@ -33,6 +33,9 @@ struct Request {
   std::string body;
   /// Why the head could not be parsed, if it could not. The other fields are then incomplete.
   std::string malformed;
+  /// The client's IP address.
+  std::string_view peer{};
+  bool secure = false;
 
   [[nodiscard]] const Header* find(std::string_view name) const {
     for (const Header& header : headers) {

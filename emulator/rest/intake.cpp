@@ -1,16 +1,86 @@
 #include "emulator/rest/intake.hpp"
 
 #include "emulator/blob/limits.hpp"
-#include "emulator/core/crypto.hpp"
+
 #include "emulator/queue/limits.hpp"
+#include "emulator/rest/checksums.hpp"
+#include "emulator/rest/structured_body.hpp"
 
 namespace lazuli::rest {
 namespace {
 
-/// Content up to this size is hashed on the event loop, which takes under half a millisecond.
-constexpr std::uint64_t kLargestBufferedUpload = std::uint64_t{256} << 10;
-
 QueueLimits queue_limits(const Call& call) { return {call.account->profile(), call.version}; }
+
+Task<> buffer_body(http::Exchange& exchange, Call& call, Body body, std::uint64_t limit) {
+  const http::BodyState state = co_await exchange.read_body(limit);
+  if (state == http::BodyState::malformed) {
+    call.fail(Error(errors::kInvalidInput).with("Reason", "The chunked body is malformed."));
+  } else if (state == http::BodyState::too_large) {
+    call.fail(body == Body::message ? queue_limits(call).message_too_large()
+                                    : body_too_large(limit));
+  }
+}
+
+Task<> take_document(http::Exchange& exchange, Call& call, Body body) {
+  co_await buffer_body(exchange, call, body, limit_of(call, body));
+  Digests digests(call, false);
+  const std::function<void()> hash = [&] { digests.add(call.request.body); };
+  if (call.request.body.size() <= kLargestHashedInline) {
+    hash();
+  } else {
+    co_await exchange.offload(hash);
+  }
+  digests.finish(call);
+}
+
+/// The size of the content in a body, which is less than the body's if that is structured.
+std::uint64_t content_size(Call& call, Body body, bool structured) {
+  constexpr std::string_view kLength = "x-ms-structured-content-length";
+  if (!call.request.content_length) call.fail(errors::kMissingContentLengthHeader);
+  const std::uint64_t whole = call.request.content_length.value_or(0);
+  if (structured) call.require_header(kLength);
+  const std::uint64_t size =
+      structured ? call.number_header<std::uint64_t>(kLength).value_or(0) : whole;
+  if (size > whole || whole - size > kMaxFraming)
+    call.fail(invalid_header(kLength, call.request.header(kLength)));
+  if (size > limit_of(call, body)) call.fail(body_too_large(limit_of(call, body)));
+  return size;
+}
+
+Task<> take_upload(http::Exchange& exchange, Call& call, Body body) {
+  const bool structured = asks_structured(call);
+  const std::uint64_t size = content_size(call, body, structured);
+  if (call.error) co_return;
+  const std::uint64_t whole = call.request.content_length.value_or(0);
+  const bool small = whole <= kLargestHashedInline;
+  const std::unique_ptr<PieceWriter> writer =
+      small ? writer_to_memory(size) : call.account->open_writer(size);
+  Digests digests(call, body == Body::blob);
+  StructuredReader reader(whole, size);
+  const std::function<void(std::string_view)> store = [&](std::string_view part) {
+    digests.add(part);
+    writer->write(part);
+  };
+  const std::function<void(std::string_view)> unwrap = [&](std::string_view part) {
+    reader.feed(part, store);
+  };
+  const std::function<void(std::string_view)>& take = structured ? unwrap : store;
+  const std::function<void()> finish = [&] { call.upload = Content(writer->finish()); };
+  if (small) {
+    co_await buffer_body(exchange, call, body, whole);
+    take(call.request.body);
+    finish();
+  } else {
+    co_await exchange.stream_body(take);
+    co_await exchange.offload(finish);
+  }
+  if (structured) {
+    if (const Result<> valid = reader.finish(); !valid) call.fail(valid.error());
+  }
+  digests.finish(call);
+}
+
+}  // namespace
 
 std::uint64_t limit_of(const Call& call, Body body) {
   switch (body) {
@@ -23,58 +93,21 @@ std::uint64_t limit_of(const Call& call, Body body) {
       return upload_limits(call.version).block;
     case Body::blob:
       return upload_limits(call.version).blob;
+    case Body::append:
+      return upload_limits(call.version).append;
+    case Body::page:
+      return kMaxPageWrite;
+    case Body::batch:
+      return 4 * kMebibyte;
     default:
       return 64 << 10;
   }
 }
 
-Task<> buffer_body(http::Exchange& exchange, Call& call, Body body) {
-  const std::uint64_t limit = limit_of(call, body);
-  const http::BodyState state = co_await exchange.read_body(limit);
-  if (state == http::BodyState::malformed) {
-    call.fail(Error(errors::kInvalidInput).with("Reason", "The chunked body is malformed."));
-  } else if (state == http::BodyState::too_large) {
-    call.fail(body == Body::message ? queue_limits(call).message_too_large()
-                                    : body_too_large(limit));
-  }
-}
-
-Task<> stream_upload(http::Exchange& exchange, Call& call, std::uint64_t size, bool hashed) {
-  const std::unique_ptr<PieceWriter> writer = call.account->open_writer(size);
-  Md5 md5;
-  const std::function<void(std::string_view)> write = [&](std::string_view part) {
-    if (hashed) md5.add(part);
-    writer->write(part);
-  };
-  co_await exchange.stream_body(write);
-  const std::function<void()> finish = [&] { call.upload = Content(writer->finish()); };
-  co_await exchange.offload(finish);
-  if (hashed) call.upload_md5 = md5.finish();
-}
-
-Task<> take_upload(http::Exchange& exchange, Call& call, Body body) {
-  const std::optional<std::uint64_t> size = call.request.content_length;
-  if (!size) {
-    call.fail(errors::kMissingContentLengthHeader);
-    co_return;
-  }
-  // Newer versions hash a block only for a caller who sent a hash.
-  const bool hashed = body == Body::blob || call.version < ApiVersion{2019'02'02} ||
-                      call.request.find("content-md5") != nullptr;
-  if (*size > kLargestBufferedUpload && *size <= limit_of(call, body)) {
-    co_await stream_upload(exchange, call, *size, hashed);
-    co_return;
-  }
-  co_await buffer_body(exchange, call, body);
-  if (hashed) call.upload_md5 = md5_of(call.request.body);
-  call.upload = call.request.body;
-}
-
-}  // namespace
-
 Task<> take_body(http::Exchange& exchange, Call& call, Body body) {
-  const bool is_upload = body == Body::blob || body == Body::block;
-  return is_upload ? take_upload(exchange, call, body) : buffer_body(exchange, call, body);
+  if (body >= Body::block) return take_upload(exchange, call, body);
+  if (body >= Body::tags) return take_document(exchange, call, body);
+  return buffer_body(exchange, call, body, limit_of(call, body));
 }
 
 }  // namespace lazuli::rest

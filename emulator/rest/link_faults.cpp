@@ -16,9 +16,10 @@ void impair_response(Call& call) {
   using enum Disturbance::Link;
   const Disturbance& disturbance = *call.disturbance;
   http::Response& response = call.response;
-  response.impairment = {
-      .dropped = disturbance.link == drop_request || disturbance.link == drop_reply,
-      .bytes_per_second = disturbance.bytes_per_second};
+  response.impairment = {.dropped = response.impairment.dropped ||
+                                    disturbance.link == drop_request ||
+                                    disturbance.link == drop_reply,
+                         .bytes_per_second = disturbance.bytes_per_second};
   if (disturbance.link == cut_body) {
     response.impairment.cut_after =
         disturbance.cut_after.value_or((response.body.size() + response.content.size()) / 2);

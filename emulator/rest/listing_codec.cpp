@@ -8,7 +8,13 @@ namespace {
 constexpr ApiVersion kServiceEndpointVersion{2013'08'15};
 
 std::string endpoint_of(const Call& call) {
-  return "http://" + call.header("host") + "/" + std::string(call.account_name) + "/";
+  const std::string origin =
+      (call.request.secure ? "https://" : "http://") + call.header("host") + "/";
+  return call.account_in_path ? origin + std::string(call.account_name) + "/" : origin;
+}
+
+bool lists_blobs(const Call& call) {
+  return call.level != Level::service || equal_ignoring_case(call.url.get("comp"), "blobs");
 }
 
 std::string listed_url(const Call& call) {
@@ -18,7 +24,7 @@ std::string listed_url(const Call& call) {
 // Markers of queues and containers read `/account/name`. Those of blobs are opaque, and base64 lets
 // them carry any name.
 std::string marker_prefix(const Call& call) {
-  return call.level == Level::service ? "/" + std::string(call.account_name) + "/" : "2!";
+  return lists_blobs(call) ? "2!" : "/" + std::string(call.account_name) + "/";
 }
 
 std::string read_marker(Call& call) {
@@ -26,10 +32,10 @@ std::string read_marker(Call& call) {
   if (marker.empty()) return {};
   if (const std::string prefix = marker_prefix(call); marker.starts_with(prefix)) {
     const std::string_view name = marker.substr(prefix.size());
-    if (call.level == Level::service) return std::string(name);
+    if (!lists_blobs(call)) return std::string(name);
     if (auto decoded = from_base64(name)) return *std::move(decoded);
   }
-  call.fail(call.level == Level::service
+  call.fail(!lists_blobs(call)
                 ? Error(errors::kOutOfRangeInput).with("Reason", "The marker is not valid.")
                 : invalid_parameter("marker", marker, "Invalid ListBlobs marker."));
   return {};
@@ -63,15 +69,15 @@ bool includes(Call& call, std::string_view item, std::span<const std::string_vie
 
 XmlNode write_listing(Call& call, const char* items, const std::string& next_marker) {
   const XmlNode root = call.write_xml("EnumerationResults");
-  const bool of_blobs = call.level != Level::service;
+  const bool of_blobs = lists_blobs(call);
   if (call.version >= kServiceEndpointVersion) {
     set_attribute(root, "ServiceEndpoint", endpoint_of(call));
-    if (of_blobs) set_attribute(root, "ContainerName", call.resource);
+    if (call.level != Level::service) set_attribute(root, "ContainerName", call.resource);
   } else {
     set_attribute(root, of_blobs ? "ContainerName" : "AccountName",
                   endpoint_of(call) + call.resource);
   }
-  for (const char* echoed : {"Prefix", "Marker", "MaxResults", "Delimiter"}) {
+  for (const char* echoed : {"Prefix", "Marker", "MaxResults", "Delimiter", "Where"}) {
     if (const std::string* value = call.url.find(to_lower(echoed))) {
       add_element(root, echoed, *value);
     }
@@ -97,6 +103,15 @@ XmlNode add_listed(const Call& call, XmlNode items, const char* kind, std::strin
 void add_metadata(XmlNode item, const Metadata& metadata) {
   const XmlNode element = add_element(item, "Metadata");
   for (const auto& [name, value] : metadata) add_element(element, name.c_str(), value);
+}
+
+void add_tag_set(XmlNode parent, const Tags& tags) {
+  const XmlNode set = add_element(parent, "TagSet");
+  for (const auto& [key, value] : tags) {
+    const XmlNode tag = add_element(set, "Tag");
+    add_element(tag, "Key", key);
+    add_element(tag, "Value", value);
+  }
 }
 
 }  // namespace lazuli::rest

@@ -17,5 +17,6 @@ XmlNode write_listing(Call& call, const char* items, const std::string& next_mar
 XmlNode add_listed(const Call& call, XmlNode items, const char* kind, std::string_view name);
 
 void add_metadata(XmlNode item, const Metadata& metadata);
+void add_tag_set(XmlNode parent, const Tags& tags);
 
 }  // namespace lazuli::rest

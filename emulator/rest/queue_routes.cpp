@@ -5,15 +5,11 @@
 #include "emulator/queue/limits.hpp"
 #include "emulator/rest/listing_codec.hpp"
 #include "emulator/rest/route.hpp"
+#include "emulator/rest/service_codec.hpp"
 #include "emulator/rest/settings_codec.hpp"
 
 namespace lazuli::rest {
 namespace {
-
-template <class R>
-R parse_nothing(Call& /*call*/) {
-  return {};
-}
 
 template <class R>
 R parse_queue(Call& call) {
@@ -46,37 +42,6 @@ void write_list(Call& call, const Page<QueueInfo>& page) {
 
 SetQueueServiceProperties parse_properties(Call& call) {
   return {.change = read_service_properties(call)};
-}
-
-GetQueueServiceStats parse_stats(Call& call) {
-  if (!call.secondary) {
-    call.fail(invalid_parameter("comp", "stats", "Only the secondary endpoint gives stats."));
-  }
-  return {};
-}
-
-void write_stats(Call& call, const GetQueueServiceStats::Reply& stats) {
-  const XmlNode replication = add_element(call.write_xml("StorageServiceStats"), "GeoReplication");
-  add_element(replication, "Status", "live");
-  add_element(replication, "LastSyncTime", http_date(stats.last_sync));
-}
-
-QueuePreflight parse_preflight(Call& call) {
-  for (const char* name : {"Origin", "Access-Control-Request-Method"}) {
-    if (call.request.header(name).empty()) call.fail(missing_header(name));
-  }
-  return {.origin = call.header("origin"),
-          .method = call.header("access-control-request-method"),
-          .headers = call.header("access-control-request-headers")};
-}
-
-void write_preflight(Call& call, const CorsRule& rule) {
-  const QueuePreflight asked = parse_preflight(call);
-  call.response.add("Access-Control-Allow-Origin", asked.origin);
-  call.response.add("Access-Control-Allow-Methods", asked.method);
-  if (!asked.headers.empty()) call.response.add("Access-Control-Allow-Headers", asked.headers);
-  call.response.add("Access-Control-Max-Age", std::to_string(rule.max_age_seconds));
-  call.response.add("Access-Control-Allow-Credentials", "true");
 }
 
 void write_created(Call& call, const CreateQueue::Reply& reply) {
@@ -188,7 +153,8 @@ constexpr std::array kRoutes{
     route<parse_put, write_put>({"POST", messages}, Body::message),
     route<parse_delete, write_status<204>>({"DELETE", item}),
     route<parse_update, write_update>({"PUT", item}, Body::message),
-    route<parse_peek, write_messages>({.methods = "GET", .level = messages, .peek = true}),
+    route<parse_peek, write_messages>(
+        {.methods = "GET", .level = messages, .variant = Variant::peek}),
     route<parse_queue<ClearMessages>, write_status<204>>({"DELETE", messages}),
     route<parse_metadata<CreateQueue>, write_created>({"PUT", resource}),
     route<parse_queue<DeleteQueue>, write_status<204>>({"DELETE", resource}),
@@ -201,8 +167,11 @@ constexpr std::array kRoutes{
         {"GET", service, "service", "properties"}),
     route<parse_properties, write_status<202>>({"PUT", service, "service", "properties"},
                                                Body::settings),
-    route<parse_stats, write_stats>({"GET", service, "service", "stats"}),
-    route<parse_preflight, write_preflight>({"OPTIONS", service}),
+    route<parse_delegation<GetQueueUserDelegationKey>, write_delegation_key>(
+        {"POST", service, "service", "userdelegationkey"}, Body::settings),
+    route<parse_stats<GetQueueServiceStats>, write_stats<GetQueueServiceStats>>(
+        {"GET", service, "service", "stats"}),
+    route<parse_preflight<QueuePreflight>, write_preflight>({"OPTIONS", service}),
 };
 static_assert(are_unambiguous(kRoutes));
 

@@ -8,8 +8,23 @@
 
 namespace lazuli::rest {
 
-/// What a route reads its body as. Each kind has its own size limit.
-enum class Body : std::uint8_t { none, settings, message, block_list, block, blob };
+/// What a route reads its body as. Each kind has its own size limit. From `tags` on they have
+/// checksums, and from `block` on they are content.
+enum class Body : std::uint8_t {
+  none,
+  settings,
+  message,
+  batch,
+  tags,
+  block_list,
+  block,
+  append,
+  page,
+  blob
+};
+
+/// What tells apart operations that have the same method and URL.
+enum class Variant : std::uint8_t { plain, peek, from_url, copy, synchronous_copy };
 
 /// The request line that selects an operation.
 struct Match {
@@ -18,8 +33,10 @@ struct Match {
   Level level;
   std::string_view restype{};
   std::string_view comp{};
-  bool peek = false;
+  Variant variant = Variant::plain;
 
+  /// Whether the content comes from `x-ms-copy-source` in place of the body.
+  [[nodiscard]] constexpr bool has_source() const { return variant >= Variant::from_url; }
   bool operator==(const Match&) const = default;
 };
 
@@ -35,6 +52,8 @@ template <auto parse, auto write>
 constexpr Route route(Match match, Body body = Body::none) {
   using Typed = std::invoke_result_t<decltype(parse), Call&>;
   const auto serve = [](Call& call) {
+    if constexpr (requires(Typed typed) { typed.blob; } && !requires(Typed typed) { typed.which; })
+      call.refuse_instance();
     const Typed typed = parse(call);
     if (call.error) return;
     auto staged = call.account->stage(typed, call.caller(), call.disturbance.get());
@@ -47,6 +66,11 @@ constexpr Route route(Match match, Body body = Body::none) {
     }
   };
   return {.operation = Typed::kOperation, .match = match, .body = body, .serve = serve};
+}
+
+template <class R>
+R parse_nothing(Call& /*call*/) {
+  return {};
 }
 
 template <int status>
@@ -62,5 +86,12 @@ constexpr bool are_unambiguous(std::span<const Route> routes) {
 
 std::span<const Route> queue_routes();
 std::span<const Route> blob_routes();
+std::span<const Route> block_routes();
+std::span<const Route> page_routes();
+std::span<const Route> copy_routes();
+std::span<const Route> lease_routes();
+std::span<const Route> tag_routes();
+std::span<const Route> container_routes();
+std::span<const Route> blob_service_routes();
 
 }  // namespace lazuli::rest

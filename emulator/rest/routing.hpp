@@ -4,9 +4,7 @@
 
 namespace lazuli::rest {
 
-/// Fills in the call's URL, account name, level, resource and item.
-Result<> read_address(Call& call);
-
+/// For a call whose address has been read.
 Result<const Route*> find_route(const Call& call);
 
 }  // namespace lazuli::rest

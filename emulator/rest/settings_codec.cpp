@@ -67,10 +67,7 @@ void add_metrics(XmlNode root, const char* name, const MetricsSettings& metrics)
   add_retention(section, metrics.retention_days);
 }
 
-}  // namespace
-
-ServicePropertiesChange read_service_properties(Call& call) {
-  const XmlNode root = call.read_xml("StorageServiceProperties");
+ServicePropertiesChange read_common(Call& call, XmlNode root) {
   ServicePropertiesChange change;
   if (const XmlNode logging = root.child("Logging")) {
     change.logging = {.version = read_text(call, logging, "Version"),
@@ -95,8 +92,7 @@ ServicePropertiesChange read_service_properties(Call& call) {
   return change;
 }
 
-void write_service_properties(Call& call, const ServiceProperties& properties) {
-  const XmlNode root = call.write_xml("StorageServiceProperties");
+void add_common(const Call& call, XmlNode root, const ServiceProperties& properties) {
   const XmlNode logging = add_element(root, "Logging");
   add_element(logging, "Version", properties.logging.version);
   add_flag(logging, "Read", properties.logging.reads);
@@ -118,6 +114,82 @@ void write_service_properties(Call& call, const ServiceProperties& properties) {
     add_element(element, "ExposedHeaders", rule.exposed_headers);
     add_element(element, "MaxAgeInSeconds", std::to_string(rule.max_age_seconds));
   }
+}
+
+std::optional<RetentionPolicy> read_delete_policy(Call& call, XmlNode section) {
+  if (section.empty()) return std::nullopt;
+  RetentionPolicy policy;
+  if (read_flag(call, section, "Enabled")) policy.days = read_number(call, section, "Days");
+  if (!section.child("AllowPermanentDelete").empty())
+    policy.allow_permanent_delete = read_flag(call, section, "AllowPermanentDelete");
+  return policy;
+}
+
+XmlNode add_delete_policy(XmlNode root, const char* name, const RetentionPolicy& policy) {
+  const XmlNode section = add_element(root, name);
+  add_flag(section, "Enabled", policy.days.has_value());
+  if (policy.days) add_element(section, "Days", std::to_string(*policy.days));
+  return section;
+}
+
+constexpr auto kWebsiteFields = std::to_array<std::pair<const char*, std::string StaticWebsite::*>>(
+    {{"IndexDocument", &StaticWebsite::index_document},
+     {"ErrorDocument404Path", &StaticWebsite::error_document},
+     {"DefaultIndexDocumentPath", &StaticWebsite::default_index_document}});
+
+}  // namespace
+
+ServicePropertiesChange read_service_properties(Call& call) {
+  return read_common(call, call.read_xml("StorageServiceProperties"));
+}
+
+void write_service_properties(Call& call, const ServiceProperties& properties) {
+  add_common(call, call.write_xml("StorageServiceProperties"), properties);
+}
+
+BlobServicePropertiesChange read_blob_service_properties(Call& call) {
+  const XmlNode root = call.read_xml("StorageServiceProperties");
+  BlobServicePropertiesChange change{
+      .common = read_common(call, root),
+      .delete_retention = read_delete_policy(call, root.child("DeleteRetentionPolicy")),
+      .container_retention =
+          read_delete_policy(call, root.child("ContainerDeleteRetentionPolicy"))};
+  if (const XmlNode version = root.child("DefaultServiceVersion"))
+    change.default_version = text_of(version);
+  if (!root.child("IsVersioningEnabled").empty())
+    change.versioning = read_flag(call, root, "IsVersioningEnabled");
+  if (const XmlNode section = root.child("StaticWebsite")) {
+    StaticWebsite website{.enabled = read_flag(call, section, "Enabled")};
+    for (const auto& [name, field] : kWebsiteFields) {
+      if (website.enabled) website.*field = text_of(section.child(name));
+    }
+    change.static_website = std::move(website);
+  }
+  return change;
+}
+
+void write_blob_service_properties(Call& call, const BlobServiceProperties& properties) {
+  const XmlNode root = call.write_xml("StorageServiceProperties");
+  add_common(call, root, properties.common);
+  if (call.version >= info(Operation::undelete_blob).since) {
+    add_flag(add_delete_policy(root, "DeleteRetentionPolicy", properties.delete_retention),
+             "AllowPermanentDelete", properties.delete_retention.allow_permanent_delete);
+  }
+  if (call.version >= ApiVersion{2018'03'28}) {
+    const XmlNode section = add_element(root, "StaticWebsite");
+    add_flag(section, "Enabled", properties.static_website.enabled);
+    for (const auto& [name, field] : kWebsiteFields) {
+      if (!(properties.static_website.*field).empty())
+        add_element(section, name, properties.static_website.*field);
+    }
+  }
+  if (!properties.default_version.empty())
+    add_element(root, "DefaultServiceVersion", properties.default_version);
+  // Azure has neither element, so they are shown only to those who have turned them on.
+  if (properties.features.versioning) add_flag(root, "IsVersioningEnabled", true);
+  if (properties.features.container_retention.days)
+    add_delete_policy(root, "ContainerDeleteRetentionPolicy",
+                      properties.features.container_retention);
 }
 
 std::vector<AccessPolicy> read_policies(Call& call) {

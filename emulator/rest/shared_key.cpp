@@ -186,9 +186,7 @@ std::string string_to_sign(const Signed& subject) { return compose(subject, fals
 Result<const AccountKey*> verify_shared_key(const Signed& subject, const Keys& keys, Time now) {
   const auto [scheme, credentials] = cut(subject.request.header("authorization"), ' ');
   const auto [account, signature] = cut(credentials, ':');
-  if (scheme == "Bearer") {
-    return authentication_failed("Bearer tokens are not supported; use Shared Key.");
-  }
+
   if ((scheme != "SharedKey" && scheme != "SharedKeyLite") || signature.empty()) {
     return errors::kInvalidAuthenticationInfo;
   }

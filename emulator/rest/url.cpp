@@ -48,6 +48,8 @@ std::string_view Url::get(std::string_view name) const {
 
 std::optional<std::string> percent_decode(std::string_view text) { return decode(text, false); }
 
+std::optional<std::string> form_decode(std::string_view text) { return decode(text, true); }
+
 std::string percent_encode(std::string_view text) {
   return boost::urls::encode(text, boost::urls::unreserved_chars);
 }

@@ -30,6 +30,8 @@ struct Url {
 };
 
 std::optional<std::string> percent_decode(std::string_view text);
+/// Also reads `+` as a space.
+std::optional<std::string> form_decode(std::string_view text);
 /// Escapes all but letters, digits and `-._~`.
 std::string percent_encode(std::string_view text);
 

@@ -16,7 +16,8 @@ void append_target(std::string& line, std::string_view target) {
     const std::string_view part = target.substr(0, target.find_first_of("?&", 1));
     target.remove_prefix(part.size());
     const std::string_view name = cut(part, '=').first;
-    if (equal_ignoring_case(name.substr(1), "sig") || name.substr(1) == "token") {
+    const std::string plain = to_lower(rest::percent_decode(name.substr(1)).value_or(""));
+    if (plain == "sig" || plain == "token") {
       line.append(name).append("=REDACTED");
     } else if (std::ranges::all_of(part, [](char byte) { return '#' <= byte && byte <= '~'; })) {
       line += part;

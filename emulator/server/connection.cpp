@@ -26,11 +26,14 @@ Connection::Connection(Socket socket, const Endpoint& endpoint)
   boost::system::error_code ignored;  // A client that is gone already shows at the first read.
   socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
   socket_.non_blocking(true, ignored);
-  if (endpoint.log != nullptr) peer_ = socket_.remote_endpoint(ignored).address().to_string();
+  peer_ = socket_.remote_endpoint(ignored).address().to_string();
+  request.peer = peer_;
+  request.secure = endpoint.tls != nullptr;
 }
 
 Task<> Connection::run() {
   try {
+    if (request.secure) tls_ = std::make_unique<TlsSession>(*endpoint_->tls);
     while (keep_alive_) {
       const bool arrived = co_await read_head();
       if (!arrived) co_return;
@@ -38,7 +41,7 @@ Task<> Connection::run() {
       co_await endpoint_->handler(*this);
       co_await respond();
       response.content = {};
-      for (std::string* buffer : {&request.body, &response.body, &output_})
+      for (std::string* buffer : {&request.body, &response.body, &output_, &sealed_output_})
         release_if_large(*buffer);
     }
     co_await linger();
@@ -49,10 +52,31 @@ Task<> Connection::run() {
 }
 
 Task<bool> Connection::fill(std::size_t room) {
+  return tls_ == nullptr ? fill_from_socket(input_, room) : fill_from_tls(room);
+}
+
+Task<bool> Connection::fill_from_socket(boost::beast::flat_buffer& buffer, std::size_t room) {
   const Completion read = co_await Async(
-      [&](auto done) { socket_.async_read_some(input_.prepare(room), std::move(done)); });
-  input_.commit(read.size);
+      [&](auto done) { socket_.async_read_some(buffer.prepare(room), std::move(done)); });
+  buffer.commit(read.size);
   co_return !read.error;
+}
+
+// It may add nothing to the input, as during the handshake. Callers ask again.
+Task<bool> Connection::fill_from_tls(std::size_t room) {
+  const bool filled = co_await fill_from_socket(sealed_input_, room);
+  if (!filled) co_return false;
+  tls_->receive({static_cast<const char*>(sealed_input_.data().data()), sealed_input_.size()});
+  sealed_input_.clear();
+  const std::size_t before = input_.size();
+  std::optional<std::size_t> opened;
+  do {
+    opened = tls_->read({static_cast<char*>(input_.prepare(kSmallRead).data()), kSmallRead});
+    input_.commit(opened.value_or(0));
+  } while (opened.value_or(0) != 0);
+  tls_->take_output(sealed_output_);
+  co_await send(sealed_output_);
+  co_return opened.has_value() || input_.size() != before;
 }
 
 Task<bool> Connection::read_head() {
@@ -112,6 +136,7 @@ Task<> Connection::stream_body(const std::function<void(std::string_view)>& sink
     }
   }
   input_.shrink_to_fit();
+  sealed_input_.shrink_to_fit();
 }
 
 Task<> Connection::offload(const std::function<void()>& work) {
@@ -219,25 +244,37 @@ Task<> Connection::respond() {
 }
 
 Task<> Connection::flush() {
+  if (tls_ == nullptr) return send(output_);
+  tls_->write(output_);
+  output_.clear();
+  tls_->take_output(sealed_output_);
+  return send(sealed_output_);
+}
+
+Task<> Connection::send(std::string& bytes) {
   boost::system::error_code error;
-  const std::size_t sent = output_.empty() ? 0 : socket_.write_some(asio::buffer(output_), error);
-  if (sent < output_.size()) {
+  const std::size_t sent = bytes.empty() ? 0 : socket_.write_some(asio::buffer(bytes), error);
+  if (sent < bytes.size()) {
     const Completion rest = co_await Async([&](auto done) {
-      asio::async_write(socket_, asio::buffer(output_) + sent, std::move(done));
+      asio::async_write(socket_, asio::buffer(bytes) + sent, std::move(done));
     });
     if (rest.error) throw ConnectionLost{};
   }
-  output_.clear();
+  bytes.clear();
 }
 
 // Closing with input unread would reset the connection, and a client that is still sending would
 // never see why it was refused.
 Task<> Connection::linger() {
+  if (tls_ != nullptr) {
+    tls_->close();
+    co_await flush();
+  }
   socket_.shutdown(Socket::shutdown_send);
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{30};
   for (bool open = true; open && std::chrono::steady_clock::now() < deadline;) {
     input_.clear();
-    open = co_await fill(4 * kSmallRead);
+    open = co_await fill_from_socket(input_, 4 * kSmallRead);
   }
 }
 

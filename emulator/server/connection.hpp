@@ -8,6 +8,7 @@
 #include "emulator/server/access_log.hpp"
 #include "emulator/server/async.hpp"
 #include "emulator/server/request_parser.hpp"
+#include "emulator/server/tls.hpp"
 
 namespace lazuli::http {
 
@@ -17,6 +18,8 @@ struct Endpoint {
   asio::thread_pool* pool;
   /// May be null.
   AccessLog* log;
+  /// Null for plain HTTP.
+  const TlsContext* tls;
 };
 
 /// HTTP/1.1 on one socket: reads each request, calls the handler, and writes its response.
@@ -39,10 +42,14 @@ class Connection final : public Exchange {
   /// Moves what has arrived of the body to `request.body`; false if its chunks are malformed.
   Task<bool> read_more_body(std::size_t room);
   Task<bool> fill(std::size_t room);
+  Task<bool> fill_from_tls(std::size_t room);
+  Task<bool> fill_from_socket(boost::beast::flat_buffer& buffer, std::size_t room);
   Task<> respond();
   Task<> send_impaired();
   void write_head(std::uint64_t length);
   Task<> flush();
+  /// Sends `bytes` as they are, and empties them.
+  Task<> send(std::string& bytes);
   Task<> linger();
 
   Socket socket_;
@@ -50,6 +57,10 @@ class Connection final : public Exchange {
   std::string peer_;
   boost::beast::flat_buffer input_;
   std::string output_;
+  /// Null for plain HTTP. The buffers hold what is on the wire.
+  std::unique_ptr<TlsSession> tls_;
+  boost::beast::flat_buffer sealed_input_;
+  std::string sealed_output_;
   /// Made anew for each request.
   std::optional<RequestParser> parser_storage_;
   RequestParser* parser_ = nullptr;

@@ -14,7 +14,7 @@ using asio::ip::tcp;
 std::string Address::url() const {
   std::string name = host == "0.0.0.0" ? "127.0.0.1" : host;
   if (name.find(':') != std::string::npos) name = "[" + (name == "::" ? "::1" : name) + "]";
-  return "http://" + name + ":" + std::to_string(port);
+  return (secure ? "https://" : "http://") + name + ":" + std::to_string(port);
 }
 
 class HttpServer::Loop {
@@ -32,18 +32,20 @@ class HttpServer::Loop {
     pool_.join();
   }
 
-  Address listen(const std::string& host, std::uint16_t port, Handler handler) {
+  Address listen(const std::string& host, std::uint16_t port, Handler handler,
+                 const TlsContext* tls) {
     const tcp::endpoint address = resolve(host, port);
     Acceptor acceptor(io_.get_executor(), address);
-    Port& opened = ports_.emplace_back(
-        Port{.acceptor = std::move(acceptor),
-             .endpoint = {.handler = std::move(handler), .pool = &pool_, .log = log_.get()},
-             .task = {}});
+    Port& opened = ports_.emplace_back(Port{
+        .acceptor = std::move(acceptor),
+        .endpoint = {.handler = std::move(handler), .pool = &pool_, .log = log_.get(), .tls = tls},
+        .task = {}});
     opened.task = accept(opened);
     opened.task.start();
     return {.host = address.address().to_string(),
             .port = opened.acceptor.local_endpoint().port(),
-            .loopback = address.address().is_loopback()};
+            .loopback = address.address().is_loopback(),
+            .secure = tls != nullptr};
   }
 
   void start() {
@@ -105,9 +107,9 @@ HttpServer::HttpServer(AccessLog::Sink log) : loop_(std::make_unique<Loop>(std::
 HttpServer::~HttpServer() = default;
 
 Address HttpServer::listen(const std::string& host, std::uint16_t port, std::string_view purpose,
-                           Handler handler) {
+                           Handler handler, const TlsContext* tls) {
   try {
-    return loop_->listen(host, port, std::move(handler));
+    return loop_->listen(host, port, std::move(handler), tls);
   } catch (const boost::system::system_error& cause) {
     throw InputError("cannot listen on " + host + ":" + std::to_string(port) + " for " +
                      std::string(purpose) + ": " + cause.code().message());

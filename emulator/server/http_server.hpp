@@ -9,10 +9,13 @@
 
 namespace lazuli::http {
 
+class TlsContext;
+
 struct Address {
   std::string host;
   std::uint16_t port = 0;
   bool loopback = true;
+  bool secure = false;
 
   /// As `http://127.0.0.1:10000`. For "every address" it names loopback, which a client can reach.
   [[nodiscard]] std::string url() const;
@@ -26,9 +29,10 @@ class HttpServer {
   ~HttpServer();
 
   /// Before `start`. Port 0 picks a free one. Throws `InputError` if the address cannot be used;
-  /// `purpose` names the port in that message.
+  /// `purpose` names the port in that message. With `tls`, which must outlive the server, it speaks
+  /// HTTPS.
   Address listen(const std::string& host, std::uint16_t port, std::string_view purpose,
-                 Handler handler);
+                 Handler handler, const TlsContext* tls = nullptr);
   void start();
 
  private:

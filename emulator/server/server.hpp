@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "emulator/emulator.hpp"
+#include "emulator/server/certificate.hpp"
 
 namespace lazuli {
 
@@ -20,6 +21,14 @@ struct ServerOptions {
   std::string control_token{};
   /// Receives the access log, some lines at a time, on a thread of its own.
   std::function<void(std::string_view lines)> access_log{};
+  /// With one, both ports speak HTTPS.
+  std::optional<Certificate> certificate{};
+  /// Takes bearer tokens without checking their signatures. It needs a certificate.
+  bool oauth = false;
+  /// Ignores headers and parameters that are not implemented, where it would refuse them.
+  bool loose = false;
+  /// Lets the first label of a host name be the account, as in `myaccount.blob.localhost`.
+  bool host_style = true;
 };
 
 /// Serves an emulator over REST from a background thread, until it is destroyed.

@@ -21,14 +21,32 @@ BOOST_DESCRIBE_STRUCT(MetricsSettings, (), (version, enabled, include_apis, rete
 BOOST_DESCRIBE_STRUCT(ServiceProperties, (), (logging, hour_metrics, minute_metrics, cors))
 BOOST_DESCRIBE_STRUCT(AccessPolicy, (), (id, start, expiry, permissions))
 BOOST_DESCRIBE_STRUCT(QueueRecord, (), (key, name, metadata, policies))
-BOOST_DESCRIBE_STRUCT(Revision, (), (etag, modified_at))
-BOOST_DESCRIBE_STRUCT(ContainerRecord, (), (key, name, revision, metadata))
+BOOST_DESCRIBE_STRUCT(RetentionPolicy, (), (days, allow_permanent_delete))
+BOOST_DESCRIBE_STRUCT(StaticWebsite, (),
+                      (enabled, index_document, error_document, default_index_document))
+BOOST_DESCRIBE_STRUCT(BlobFeatures, (), (versioning, container_retention))
+BOOST_DESCRIBE_STRUCT(BlobServiceProperties, (),
+                      (common, delete_retention, static_website, default_version, features))
+BOOST_DESCRIBE_STRUCT(Revision, (), (etag, modified_at, version_id))
+BOOST_DESCRIBE_STRUCT(Lease, (), (state, id, duration, until))
+BOOST_DESCRIBE_STRUCT(Deletion, (), (at, kept_until))
+BOOST_DESCRIBE_STRUCT(Rehydration, (), (to, high_priority, done_at))
+BOOST_DESCRIBE_STRUCT(TierSetting, (), (tier, changed_at, rehydration))
+BOOST_DESCRIBE_STRUCT(CopyState, (), (id, source, completed_at, size))
+BOOST_DESCRIBE_STRUCT(ContainerRecord, (),
+                      (key, name, revision, metadata, public_access, policies, lease, deleted))
 BOOST_DESCRIBE_STRUCT(BlobHeaders, (),
                       (content_type, content_encoding, content_language, content_md5,
                        content_disposition, cache_control))
-BOOST_DESCRIBE_STRUCT(BlobProperties, (), (revision, created_at, size, headers, metadata))
+BOOST_DESCRIBE_STRUCT(BlobProperties, (),
+                      (revision, created_at, size, headers, metadata, type, sealed,
+                       previous_version, block_count, sequence_number, tags, lease, tier, copy,
+                       snapshot, deleted))
 BOOST_DESCRIBE_STRUCT(Block, (), (id, size))
-BOOST_DESCRIBE_STRUCT(BlobRecord, (), (key, container, name, properties, content, blocks))
+BOOST_DESCRIBE_STRUCT(PageRun, (), (offset, length, content, written))
+BOOST_DESCRIBE_STRUCT(BlobRecord, (),
+                      (key, container, name, properties, content, blocks, pages, generation))
+BOOST_DESCRIBE_STRUCT(BlobPatch, (), (key, container, blob, run, revision))
 BOOST_DESCRIBE_STRUCT(StagedBlockRecord, (), (key, container, blob, id, content, staged_at))
 
 namespace {
@@ -41,14 +59,32 @@ using Fields = boost::describe::describe_members<T, boost::describe::mod_public>
 template <class T>
 concept Described = boost::describe::has_describe_members<T>::value;
 
+// Most fields of most records are unset, and leaving them out halves the cost of a write. It relies
+// on each such field being unset by default.
+template <class T>
+bool is_unset(const T& value) {
+  if constexpr (std::same_as<T, Lease>) {
+    return value.state == LeaseState::available;
+  } else if constexpr (requires { value.empty(); }) {
+    return value.empty();
+  } else if constexpr (requires { !value; }) {
+    return !value;
+  } else {
+    return false;
+  }
+}
+
 struct Encoder {
   template <class T>
   static void encode(json::value& into, const T& value) {
     if constexpr (Described<T>) {
       json::object& object = into.emplace_object();
       object.reserve(boost::mp11::mp_size<Fields<T>>::value);
-      boost::mp11::mp_for_each<Fields<T>>(
-          [&](auto field) { encode(object[field.name], value.*field.pointer); });
+      boost::mp11::mp_for_each<Fields<T>>([&](auto field) {
+        if (!is_unset(value.*field.pointer)) encode(object[field.name], value.*field.pointer);
+      });
+    } else if constexpr (std::is_enum_v<T>) {
+      into = static_cast<int>(value);
     } else {
       into = value;
     }
@@ -86,6 +122,8 @@ struct Decoder {
         const json::value* stored = from.as_object().if_contains(field.name);
         if (stored != nullptr) this->decode(*stored, value.*field.pointer);
       });
+    } else if constexpr (std::is_enum_v<T>) {
+      value = static_cast<T>(from.to_number<std::uint8_t>());
     } else {
       value = from.to_number<T>();
     }
@@ -147,6 +185,10 @@ template std::string to_document(const QueueRecord&);
 template std::string to_document(const ContainerRecord&);
 template std::string to_document(const BlobRecord&);
 template std::string to_document(const StagedBlockRecord&);
+template std::string to_document(const BlobServiceProperties&);
+template std::string to_document(const BlobPatch&);
+template BlobServiceProperties from_document(std::string_view, const PiecesById&);
+template BlobPatch from_document(std::string_view, const PiecesById&);
 template ClockRecord from_document(std::string_view, const PiecesById&);
 template ServiceProperties from_document(std::string_view, const PiecesById&);
 template QueueRecord from_document(std::string_view, const PiecesById&);

@@ -20,6 +20,7 @@ constexpr const char* kTables = R"(
   CREATE TABLE containers(key INTEGER PRIMARY KEY, document TEXT NOT NULL);
   CREATE TABLE blobs(key INTEGER PRIMARY KEY, document TEXT NOT NULL);
   CREATE TABLE staged_blocks(key INTEGER PRIMARY KEY, document TEXT NOT NULL);
+  CREATE TABLE patches(key INTEGER PRIMARY KEY, document TEXT NOT NULL);
   CREATE TABLE pieces(key INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
   PRAGMA user_version = 1;
   COMMIT;
@@ -119,10 +120,13 @@ AccountState read_state(const std::shared_ptr<Storage>& storage) {
       .messages = read_messages(database),
       .containers = read_documents<ContainerRecord>(database, "containers", pieces),
       .blobs = read_documents<BlobRecord>(database, "blobs", pieces),
-      .staged_blocks = read_documents<StagedBlockRecord>(database, "staged_blocks", pieces)};
+      .staged_blocks = read_documents<StagedBlockRecord>(database, "staged_blocks", pieces),
+      .blob_properties = read_setting<BlobServiceProperties>(database, Setting::blob_properties),
+      .patches = read_documents<BlobPatch>(database, "patches", pieces)};
   require_parents(state.queues, state.messages, &MessageRecord::queue);
   require_parents(state.containers, state.blobs, &BlobRecord::container);
   require_parents(state.containers, state.staged_blocks, &StagedBlockRecord::container);
+  require_parents(state.containers, state.patches, &BlobPatch::container);
   return state;
 }
 

@@ -6,7 +6,7 @@
 namespace lazuli {
 
 /// The keys of the `settings` table.
-enum class Setting : std::uint8_t { clock = 1, queue_properties = 2 };
+enum class Setting : std::uint8_t { clock = 1, queue_properties = 2, blob_properties = 3 };
 
 /// Makes the tables of a new database. One that this version cannot read is left untouched.
 void open_schema(sqlite::Database& database);

@@ -70,6 +70,10 @@ class SqliteJournal final : public Journal {
   void put(const ServiceProperties& queue_properties) override {
     put_setting(Setting::queue_properties, queue_properties);
   }
+  void put(const BlobServiceProperties& blob_properties) override {
+    put_setting(Setting::blob_properties, blob_properties);
+  }
+  void put(const BlobPatch& patch) override { put_document(patches_, patch); }
   void put(const QueueRecord& queue) override { put_document(queues_, queue); }
   void put(const ContainerRecord& container) override { put_document(containers_, container); }
   void put(const BlobRecord& blob) override { put_document(blobs_, blob); }
@@ -92,7 +96,8 @@ class SqliteJournal final : public Journal {
   }
 
   void erase(RecordKind kind, RecordKey key) override {
-    const std::array by_kind{&queues_, &messages_, &containers_, &blobs_, &staged_blocks_};
+    const std::array by_kind{&queues_, &messages_,      &containers_,
+                             &blobs_,  &staged_blocks_, &patches_};
     write([&] { by_kind.at(static_cast<std::size_t>(kind))->erase.run(key); });
   }
 
@@ -100,7 +105,8 @@ class SqliteJournal final : public Journal {
     write([&] {
       database_.execute(
           "DELETE FROM settings; DELETE FROM queues; DELETE FROM messages;"
-          "DELETE FROM containers; DELETE FROM blobs; DELETE FROM staged_blocks");
+          "DELETE FROM containers; DELETE FROM blobs; DELETE FROM staged_blocks;"
+          "DELETE FROM patches");
     });
     put(state.clock);
     put(state.queue_properties);
@@ -109,6 +115,8 @@ class SqliteJournal final : public Journal {
     put_all(state.containers);
     put_all(state.blobs);
     put_all(state.staged_blocks);
+    put(state.blob_properties);
+    put_all(state.past_blobs);
   }
 
   Content keep(const Content& content) override {
@@ -153,6 +161,9 @@ class SqliteJournal final : public Journal {
   void put_all(std::vector<Record>& records) {
     for (Record& record : records) {
       if constexpr (requires { record.content; }) record.content = keep(record.content);
+      if constexpr (requires { record.pages; }) {
+        for (PageRun& run : record.pages) run.content = keep(run.content);
+      }
       put(record);
     }
   }
@@ -171,9 +182,7 @@ class SqliteJournal final : public Journal {
 
   PiecePtr to_file(const Content& content) {
     const auto writer = open_writer();
-    for (std::uint64_t offset = 0; offset < content.size(); offset += kLargestRowPiece) {
-      writer->write(content.slice(offset, kLargestRowPiece).bytes());
-    }
+    content.for_each_part([&](std::string_view part) { writer->write(part); });
     return writer->finish();
   }
 
@@ -257,6 +266,7 @@ class SqliteJournal final : public Journal {
   Table containers_{database_, "containers"};
   Table blobs_{database_, "blobs"};
   Table staged_blocks_{database_, "staged_blocks"};
+  Table patches_{database_, "patches"};
   Table pieces_{database_, "pieces"};
 
   bool transaction_open_ = false;

@@ -1,0 +1,120 @@
+// What the calls on blobs share: finding a blob, and changing it.
+
+#include "emulator/blob/blob_service.hpp"
+#include "emulator/blob/conditions.hpp"
+#include "emulator/blob/lease.hpp"
+#include "emulator/blob/properties.hpp"
+#include "emulator/blob/tags.hpp"
+#include "emulator/core/names.hpp"
+
+namespace lazuli {
+
+Result<BlobService::Place> BlobService::locate(const std::string& container,
+                                               const std::string& blob, Time now,
+                                               const BlobInstance& which) {
+  const auto opened = open(container, now);
+  if (!opened) return opened.error();
+  const Place place{.container = *opened, .blob = (*opened)->find(blob, which)};
+  if (place.blob == nullptr) {
+    if (const Result<> valid = check_blob_name(blob); !valid) return valid.error();
+    if (container == kRootContainer && blob.find('/') != std::string::npos)
+      return errors::kInvalidUri;
+  }
+  return place;
+}
+
+Result<BlobService::Place> BlobService::locate_for_reading(const std::string& container,
+                                                           const std::string& blob,
+                                                           const BlobInstance& which,
+                                                           const Conditions& conditions,
+                                                           Moment at) {
+  auto place = locate(container, blob, at.now, which);
+  if (!place) return place;
+  if (place->blob == nullptr) return errors::kBlobNotFound;
+  if (place->blob->properties.type == BlobType::append &&
+      at.version < info(Operation::append_block).since) {
+    return errors::kFeatureVersionMismatch;
+  }
+  if (const Result<> met = guard_read(place->blob->properties, conditions, at); !met)
+    return met.error();
+  return place;
+}
+
+Result<BlobService::Place> BlobService::locate_for_writing(const std::string& container,
+                                                           const std::string& blob,
+                                                           const BlobInstance& which,
+                                                           const Conditions& conditions, Time now) {
+  auto place = locate(container, blob, now, which);
+  if (!place) return place;
+  if (place->blob == nullptr) return errors::kBlobNotFound;
+  if (const Result<> met = guard_write(place->blob->properties, conditions, now); !met)
+    return met.error();
+  return place;
+}
+
+Result<BlobService::Place> BlobService::locate_for_replacing(const std::string& container,
+                                                             const BlobRecord& next,
+                                                             const Conditions& conditions,
+                                                             Time now) {
+  const BlobProperties& wanted = next.properties;
+  if (const Result<> valid = check_headers(wanted.headers); !valid) return valid.error();
+  if (const Result<> valid = check_metadata(wanted.metadata); !valid) return valid.error();
+  if (const Result<> valid = check_tags(wanted.tags); !valid) return valid.error();
+  if (wanted.tier && wanted.type != BlobType::block) return errors::kInvalidBlobTier;
+  auto place = locate(container, next.name, now);
+  if (!place) return place;
+  const BlobProperties* current = place->blob == nullptr ? nullptr : &place->blob->properties;
+  if (const Result<> met = guard_replace(current, conditions, now); !met) return met.error();
+  if (current != nullptr && current->type != wanted.type) return errors::kInvalidBlobType;
+  if (current != nullptr && is_archived(*current, now)) return errors::kBlobArchived;
+  return place;
+}
+
+Revision BlobService::replace(const Place& place, BlobRecord next, Time now) {
+  BlobProperties& properties = next.properties;
+  properties.revision.version_id = make_way(place, next.name, now);
+  next.key = place.blob == nullptr ? ++last_key_ : place.blob->key;
+  next.container = place.container->record().key;
+  next.generation = ticks_of(next_revision(now).etag);
+  properties.created_at = now;
+  if (place.blob != nullptr) {
+    const BlobProperties& before = place.blob->properties;
+    properties.created_at = before.created_at;
+    properties.lease = before.lease;
+    if (!properties.tier) properties.tier = before.tier;
+  }
+  if (properties.type != BlobType::page) properties.size = next.content.size();
+  if (properties.headers.content_type.empty())
+    properties.headers.content_type = "application/octet-stream";
+  place.container->discard_staging(next.name);
+  return revise(place, std::move(next), now);
+}
+
+Revision BlobService::revise(const Place& place, BlobRecord next, Time now) {
+  BlobProperties& properties = next.properties;
+  // After a write, a lease that has ended can no longer be renewed.
+  if (properties.lease.until <= now) properties.lease = {};
+  Revision revision = next_revision(now);
+  revision.version_id = properties.revision.version_id;
+  properties.revision = revision;
+  place.container->put(std::move(next));
+  return revision;
+}
+
+Revision BlobService::patch(const Place& place, PageRun run, Time now) {
+  const BlobRecord& blob = *place.blob;
+  const Lease& lease = blob.properties.lease;
+  if (lease.state != LeaseState::available && lease.until <= now) revise(place, blob, now);
+  Revision revision = next_revision(now);
+  revision.version_id = blob.properties.revision.version_id;
+  run.content = kept(run.content);
+  run.written = ticks_of(revision.etag);
+  place.container->put(BlobPatch{.key = ++last_key_,
+                                 .container = blob.container,
+                                 .blob = blob.name,
+                                 .run = std::move(run),
+                                 .revision = revision});
+  return revision;
+}
+
+}  // namespace lazuli

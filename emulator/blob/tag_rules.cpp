@@ -1,0 +1,113 @@
+// The calls on tags.
+
+#include "emulator/blob/blob_service.hpp"
+#include "emulator/blob/tags.hpp"
+#include "emulator/core/text.hpp"
+
+namespace lazuli {
+namespace {
+
+/// The entries of a tag index that satisfy all that a filter asks of one key.
+struct IndexRange {
+  IndexRange(const TagFilter& filter, const std::string& key) : from(key + '\0'), to(key + '\1') {
+    for (const TagComparison& comparison : filter.comparisons) {
+      if (comparison.key != key) continue;
+      const std::string value = key + '\0' + comparison.value;
+      if (!comparison.below) from = std::max(from, value + (comparison.equal ? '\0' : '\1'));
+      if (!comparison.above) to = std::min(to, value + (comparison.equal ? '\1' : '\0'));
+    }
+  }
+
+  std::string from;
+  std::string to;
+};
+
+// Steps through the ranges together until one ends, so a rare tag beside a common one is quick.
+const std::string& rarest_key(const std::set<std::string>& index, const TagFilter& filter,
+                              std::size_t page_size) {
+  std::vector<std::pair<std::set<std::string>::const_iterator, std::string>> cursors;
+  for (const TagComparison& comparison : filter.comparisons) {
+    IndexRange range(filter, comparison.key);
+    cursors.emplace_back(index.lower_bound(range.from), std::move(range.to));
+  }
+  for (std::size_t step = 0; cursors.size() > 1 && step < 4 * page_size; ++step) {
+    for (std::size_t place = 0; place < cursors.size(); ++place) {
+      auto& [next, end] = cursors[place];
+      if (next == index.end() || *next++ >= end) return filter.comparisons[place].key;
+    }
+  }
+  return filter.comparisons.front().key;
+}
+
+/// Adds a container's matches from the index entry `from` on, and the marker if the page fills.
+void search(const Container& container, const TagFilter& filter, const std::string& from,
+            std::size_t page_size, Page<TaggedBlob>& page) {
+  const std::set<std::string>& index = container.tag_index();
+  if (index.empty()) return;
+  // A later page must walk the same key as the one before it.
+  const IndexRange range(filter, from.empty() ? rarest_key(index, filter, page_size)
+                                              : std::string(cut(from, '\0').first));
+  for (auto next = index.lower_bound(std::max(from, range.from));
+       next != index.end() && *next < range.to; ++next) {
+    const BlobRecord& blob = *container.find(next->substr(next->rfind('\0') + 1));
+    const auto holds = [&](const TagComparison& comparison) {
+      return comparison.holds_for(blob.properties.tags);
+    };
+    if (!std::ranges::all_of(filter.comparisons, holds)) continue;
+    if (page.items.size() == page_size) {
+      page.next_marker = container.record().name + '/' + *next;
+      return;
+    }
+    TaggedBlob found{
+        .container = container.record().name, .name = blob.name, .tags = blob.properties.tags};
+    std::erase_if(found.tags, [&](const auto& tag) {
+      return std::ranges::count(filter.comparisons, tag.first, &TagComparison::key) == 0;
+    });
+    page.items.push_back(std::move(found));
+  }
+}
+
+}  // namespace
+
+Result<Tags> BlobService::apply(const GetBlobTags& request, Moment at) {
+  const auto place =
+      locate_for_reading(request.container, request.blob, request.which, request.conditions, at);
+  if (!place) return place.error();
+  return place->blob->properties.tags;
+}
+
+Result<> BlobService::apply(const SetBlobTags& request, Moment at) {
+  if (Result<> valid = check_tags(request.tags); !valid) return valid;
+  const auto place = locate_for_writing(request.container, request.blob, request.which,
+                                        request.conditions, at.now);
+  if (!place) return place.error();
+  BlobRecord next = *place->blob;
+  next.properties.tags = request.tags;
+  place->container->put(std::move(next));  // Tags are no part of the revision.
+  return Done{};
+}
+
+ResultOf<FindBlobsByTags> BlobService::apply(const FindBlobsByTags& request, Moment at) {
+  const auto size = request.page.page_size();
+  if (!size) return size.error();
+  const auto filter = parse_tag_filter(request.where);
+  if (!filter) return filter.error();
+  std::optional<std::string> only = filter->container;
+  if (!request.container.empty()) {
+    if (only)
+      return invalid_parameter("where", request.where, "The URL names the container already.");
+    if (const auto opened = open(request.container, at.now); !opened) return opened.error();
+    only = request.container;
+  }
+
+  Page<TaggedBlob> page;
+  const auto [first, entry] = cut(request.page.marker, '/');
+  for (auto next = containers_.lower_bound(only.value_or(std::string(first)));
+       next != containers_.end() && page.next_marker.empty() && (!only || next->first == *only);
+       ++next) {
+    search(next->second, *filter, next->first == first ? std::string(entry) : "", *size, page);
+  }
+  return page;
+}
+
+}  // namespace lazuli

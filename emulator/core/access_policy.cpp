@@ -1,0 +1,20 @@
+#include "emulator/core/access_policy.hpp"
+
+#include "emulator/core/text.hpp"
+
+namespace lazuli {
+
+Result<> check_policies(const std::vector<AccessPolicy>& policies, std::string_view permissions) {
+  if (policies.size() > 5) return invalid_xml("There may be at most 5 access policies.");
+  for (const AccessPolicy& policy : policies) {
+    if (policy.id.empty() || policy.id.size() > 64 || !is_xml_text(policy.id)) {
+      return invalid_xml_value("Id", policy.id);
+    }
+    if (policy.permissions.find_first_not_of(permissions) != std::string::npos) {
+      return invalid_xml_value("Permission", policy.permissions);
+    }
+  }
+  return Done{};
+}
+
+}  // namespace lazuli
