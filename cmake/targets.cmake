@@ -11,6 +11,7 @@ endfunction()
 function(lazuli_library name)
   add_library(lazuli_${name} STATIC ${ARGN})
   add_library(lazuli::${name} ALIAS lazuli_${name})
+  set_target_properties(lazuli_${name} PROPERTIES EXPORT_NAME ${name})
   lazuli_configure(lazuli_${name})
   target_include_directories(lazuli_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

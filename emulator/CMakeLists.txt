@@ -3,8 +3,9 @@ lazuli_library(emulator ${sources})
 target_compile_definitions(lazuli_emulator PRIVATE
   BOOST_ASIO_SEPARATE_COMPILATION BOOST_BEAST_SEPARATE_COMPILATION)
 target_link_libraries(lazuli_emulator PRIVATE
-  Boost::json Boost::url date::date EXPAT::EXPAT fmt::fmt OpenSSL::SSL pugixml::pugixml
-  SQLite::SQLite3 Threads::Threads tomlplusplus::tomlplusplus)
+  Boost::json Boost::url date::date EXPAT::EXPAT lazuli::fmt OpenSSL::SSL lazuli::pugixml
+  SQLite::SQLite3 Threads::Threads)
+target_include_directories(lazuli_emulator SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 # g++ 12 sees an unset variable inside date.h, on a path where the parse has already failed.
 set_source_files_properties(core/time.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
