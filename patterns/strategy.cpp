@@ -61,7 +61,7 @@ void Strategy::check() const {
 }
 
 std::string Strategy::text() const {
-  const std::string name(kind_names()[static_cast<std::size_t>(kind)]);
+  std::string name(kind_names()[static_cast<std::size_t>(kind)]);
   if (*this == functions() || *this == notify_without_safety_poll()) return name;
   const bool has_two = kind == Kind::linear || kind == Kind::exponential;
   return name + ":" + (has_two ? format_duration(first) + "," : "") + format_duration(cap);

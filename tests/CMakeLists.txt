@@ -14,3 +14,5 @@ endfunction()
 lazuli_tests(emulator emulator)
 lazuli_tests(patterns sim)
 lazuli_tests(sim sim)
+
+add_subdirectory(fuzz)

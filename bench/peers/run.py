@@ -19,7 +19,8 @@ SECONDS = 3
 
 def show(work: str, ours: float, peer: str, theirs: float, unit: str, less: bool = False) -> None:
     ratio = theirs / ours if less else ours / theirs
-    print(f"{work:<46}{ours:>13,.1f} {unit:<5}{peer:>12}{theirs:>12,.1f}{ratio:>9,.2f}x", flush=True)
+    print(f"{work:<46}{ours:>13,.1f} {unit:<5}{peer:>12}{theirs:>12,.1f}{ratio:>9,.2f}x",
+          flush=True)
 
 
 def rate(server: Running, work: str, connections: int = 32, sas: bool = False) -> float:
@@ -29,6 +30,11 @@ def rate(server: Running, work: str, connections: int = 32, sas: bool = False) -
          f"http://127.0.0.1:{port}", "--", work, KEY.hex(), *([account_sas()] if sas else [])],
         env={**os.environ, **({"READS_ANSWERS": "1"} if work == "cycle" else {})}, text=True)
     return float(output.split()[-1])
+
+
+def medians(measure: Callable[[], tuple[float, float]], runs: int = 3) -> tuple[float, float]:
+    pairs = [measure() for _ in range(runs)]
+    return statistics.median(a for a, _ in pairs), statistics.median(b for _, b in pairs)
 
 
 def prepare(server: Running) -> None:
@@ -65,9 +71,8 @@ def limit() -> None:
     with running("lazuli") as lazuli, running("nginx") as nginx:
         prepare(lazuli)
         for connections in (1, 32):
-            pairs = [(rate(lazuli, "poll", connections), rate(nginx, "poll", connections))
-                     for _ in range(3)]
-            ours, theirs = map(statistics.median, zip(*pairs))
+            ours, theirs = medians(
+                lambda: (rate(lazuli, "poll", connections), rate(nginx, "poll", connections)))
             show(f"empty poll, connections: {connections}", ours, "nginx", theirs, "/s")
 
 
@@ -75,21 +80,22 @@ def depth() -> None:
     with tempfile.TemporaryDirectory() as folder:
         seed = Path(folder, "seed.toml")
         seed.write_text('[[queue]]\nname = "jobs"\nmessages = [' + '"message",' * 1_000_000 + "]")
-        with subprocess.Popen([LAZULI, "serve", "-l", folder, "--seed-file", str(seed), "--blobPort",
-                               "0", "--queuePort", "0"], stdout=subprocess.PIPE) as seeding:
+        command = [LAZULI, "serve", "--location", folder, "--seed-file", str(seed),
+                   "--blob-port", "0", "--queue-port", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as seeding:
             assert seeding.stdout is not None
             seeding.stdout.readline()
             seeding.terminate()
         with running("lazuli", folder) as deep, running("lazuli") as empty:
             prepare(empty)
-            pairs = [(rate(deep, "cycle"), rate(empty, "cycle")) for _ in range(3)]
-            ours, theirs = map(statistics.median, zip(*pairs))
+            ours, theirs = medians(lambda: (rate(deep, "cycle"), rate(empty, "cycle")))
             show("put-get-delete, 1,000,000 deep", ours, "empty", theirs, "/s")
             show("start with 1,000,000 messages", deep.seconds_to_answer * 1000, "empty",
                  empty.seconds_to_answer * 1000, "ms", less=True)
     for name in ("listing_page", "tag_query"):
         few, many = (run["real_time"] for run in microbenchmarks(name))
-        show(f"{name.replace('_', ' ')} among 1,000,000 blobs", many, "10,000", few, "us", less=True)
+        show(f"{name.replace('_', ' ')} among 1,000,000 blobs", many, "10,000", few, "us",
+             less=True)
 
 
 def transfers(server: Running) -> dict[str, float]:
@@ -145,8 +151,7 @@ def start() -> None:
         with running(name) as server:
             return server.seconds_to_answer * 1000, server.memory_mib()
 
-    ours, theirs = ([statistics.median(values) for values in zip(*(measure(name) for _ in range(5)))]
-                    for name in ("lazuli", "azurite"))
+    ours, theirs = medians(lambda: measure("lazuli"), 9), medians(lambda: measure("azurite"))
     show("start to first answer", ours[0], "Azurite", theirs[0], "ms", less=True)
     show("idle memory", ours[1], "Azurite", theirs[1], "MiB", less=True)
 
@@ -156,8 +161,8 @@ def simulator() -> None:
         started = time.perf_counter()
         output = subprocess.check_output(
             [LAZULI, "compare", "--strategy", "fixed:1s", "--workers", "4", "--arrivals",
-             "poisson:2/min", "--duration", "30d", "--latency", latency, "--threads", "1", "--json"],
-            stderr=subprocess.DEVNULL)
+             "poisson:2/min", "--duration", "30d", "--latency", latency, "--threads", "1",
+             "--json"], stderr=subprocess.DEVNULL)
         transactions = json.loads(output)["results"][0]["transactions"]
         return float(transactions) / (time.perf_counter() - started)
 

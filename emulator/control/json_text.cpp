@@ -19,22 +19,24 @@ std::string quoted(std::string_view text) {
   return json::serialize(json::string_view(valid_utf8(text)));
 }
 
-const json::value& value_of(const json::value& item) { return item; }
-const json::value& value_of(const json::key_value_pair& field) { return field.value(); }
+
 
 // A list of plain values stays on one line; anything else gets a line for each item.
 template <class Items>
 void write_items(std::string& out, const Items& items, std::string_view brackets,
                  std::size_t indent) {
   constexpr bool kHasKeys = std::is_same_v<Items, json::object>;
-  const bool flat = std::ranges::none_of(
-      items, [](const auto& item) { return kHasKeys || value_of(item).is_structured(); });
+  bool flat = items.empty();
+  if constexpr (!kHasKeys) flat = std::ranges::none_of(items, &json::value::is_structured);
   out += brackets.front();
   for (const auto& item : items) {
     if (&item != items.begin()) out += flat ? ", " : ",";
     if (!flat) out.append("\n").append(indent + 2, ' ');
-    if constexpr (kHasKeys) out.append(quoted(item.key())).append(": ");
-    write(out, value_of(item), indent + 2);
+    if constexpr (kHasKeys) {
+  write(out.append(quoted(item.key())).append(": "), item.value(), indent + 2);
+} else {
+  write(out, item, indent + 2);
+}
   }
   if (!flat) out.append("\n").append(indent, ' ');
   out += brackets.back();

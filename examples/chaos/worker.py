@@ -1,4 +1,4 @@
-"""Moves orders from `neworder` to `finished`, and polls for ever. Run it with `buggy` or `fixed`."""
+"""Moves orders from `neworder` to `finished`, polling for ever. Run it with `buggy` or `fixed`."""
 
 import os
 import sys

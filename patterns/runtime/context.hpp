@@ -89,7 +89,8 @@ class [[nodiscard]] StepAwaiter final : public PendingStep {
   StepAwaiter(Context& context, const R& request)
       : PendingStep(context, &typed_), typed_{.request = &request} {}
 
-  Result<typename R::Reply> await_resume() { return std::move(typed_.result).value(); }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a step resumes only once it is answered.
+ Result<typename R::Reply> await_resume() { return *std::move(typed_.result); }
 
  private:
   Slot<R> typed_;

@@ -44,7 +44,7 @@ class Checker {
     // A run that was stopped in a loop has not had the time to tidy up.
     if (!has(looping)) judge_payloads();
     if (!run_->broken_check.empty()) add(check_failed, "", run_->broken_check);
-    std::ranges::stable_sort(findings_, {}, &Finding::kind);
+    std::ranges::sort(findings_, {}, &Finding::kind);
     return std::move(findings_);
   }
 

@@ -66,7 +66,7 @@ class Search {
       cover_seeds();
     }
     std::vector<std::pair<FindingKind, Attempt>> best(best_.begin(), best_.end());
-    std::ranges::stable_partition(best, [&](const auto& entry) { return is_failure(entry.first, options_->exactly_once); });
+    std::ranges::sort(best, {}, [&](const auto& entry) { return std::pair{!is_failure(entry.first, options_->exactly_once), entry.first}; });
  result_.examples.resize(best.size());
     for_each_index(best.size(), options_->execution.threads, [&](std::size_t index) {
       result_.examples[index] = example_of(best[index].first, best[index].second);

@@ -189,7 +189,8 @@ std::vector<StoryLine> tell(const Run& run, const std::string& subject) {
   std::size_t skipped = 0;
   for (std::size_t index = 0; index < all.size(); ++index) {
     const bool near_an_end = index < kLongestStory / 2 || index + (kLongestStory / 4) >= all.size();
-    if (!near_an_end && !(all[index].is_fault && kept.size() < kLongestStory)) {
+    const bool has_room = all[index].is_fault && kept.size() < kLongestStory;
+ if (!near_an_end && !has_room) {
       ++skipped;
       continue;
     }

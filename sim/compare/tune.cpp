@@ -146,17 +146,17 @@ void summarize(const std::vector<Climb>& climbs, Tuning& tuning) {
   std::map<Kind, TunePoint> winners;
   for (const Climb& climb : climbs) {
     for (const auto& [rung, point] : climb.tried) tuning.tried.push_back(point);
-    if (!climb.confirmed) continue;
-    TunePoint& winner =
-        winners.try_emplace(climb.confirmed->outcome.candidate.strategy.kind, *climb.confirmed)
-            .first->second;
-    if (is_better(goal, *climb.confirmed, winner)) winner = *climb.confirmed;
+    const std::optional<TunePoint>& confirmed = climb.confirmed;
+ if (!confirmed) continue;
+    const TunePoint& point = *confirmed;
+TunePoint& winner = winners.try_emplace(point.outcome.candidate.strategy.kind, point).first->second;
+if (is_better(goal, point, winner)) winner = point;
   }
   for (const auto& [kind, point] : winners) tuning.families.push_back(point);
-  std::ranges::stable_sort(tuning.families, [&](const auto& one, const auto& other) {
+  std::ranges::sort(tuning.families, [&](const auto& one, const auto& other) {
     return is_better(goal, one, other);
   });
-  std::ranges::stable_sort(tuning.tried, {}, &TunePoint::monthly_cost);
+  std::ranges::sort(tuning.tried, {}, [](const TunePoint& point) { return std::tuple{point.monthly_cost(), point.p99, point.outcome.label}; });
   std::map<bool, Duration> quickest{{false, Duration::max()}, {true, Duration::max()}};
   for (const TunePoint& point : tuning.tried) {
     Duration& so_far = quickest[point.outcome.candidate.strategy.kind == Kind::notify];

@@ -58,6 +58,7 @@ std::string_view name_of(SearchResult::Verdict verdict) {
 
 std::vector<std::string> coverage_notes(const SearchResult& result) {
   std::vector<std::string> stages;
+ stages.reserve(result.coverage.size());
   for (const Coverage& stage : result.coverage) {
     stages.push_back(stage.stage + ": " + number(stage.run) +
                      (stage.run < stage.planned ? " of " + number(stage.planned) : ""));

@@ -87,7 +87,8 @@ def test_unhandled_404_on_a_retried_delete(search):
 
 def test_poison_that_is_never_deleted(search):
     scenario = ONE_ORDER + 'poison = ["orders-poison"]'
-    assert search(scenario, "never_deletes_poison", "--depth", 0)["kinds"] == {"looping", "poisoned"}
+    found = search(scenario, "never_deletes_poison", "--depth", 0)
+    assert found["kinds"] == {"looping", "poisoned"}
 
 
 def test_backlog_outlives_its_expiry(search):
@@ -105,7 +106,7 @@ def test_ticket_for_a_blob_that_is_gone(search):
 
 
 def test_failed_send_leaves_its_blob(search):
-    scenario = NO_ORDER + 'empty = ["payloads"]\n' + program("consumer", "deletes_the_payload_first")
+    scenario = NO_ORDER + 'empty = ["payloads"]\n' + program("taker", "deletes_the_payload_first")
     assert search(scenario, "leaves_the_upload_behind", "--depth", 0)["kinds"] == set()
     found = search(scenario, "leaves_the_upload_behind",
                    "--replay", "error@worker/PutMessage/orders:1")
@@ -148,10 +149,10 @@ def test_no_child_outlives_the_search(tmp_path, ending):
     command = ["sh", "-c", f"sleep 100 & echo $! > {note}.new; mv {note}.new {note}; wait"]
     with subprocess.Popen([LAZULI, "chaos", tmp_path / "s.toml", "--", *command],
                           env={**os.environ, "TMPDIR": str(tmp_path)},
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as search:
+                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
         while not note.exists():
             time.sleep(0.01)
-        search.send_signal(ending)
+        run.send_signal(ending)
     command_line = Path(f"/proc/{note.read_text().strip()}/cmdline")
     for _ in range(1000):
         if not command_line.exists() or not command_line.read_bytes():

@@ -1,12 +1,15 @@
 """What was acknowledged survives a kill, and what failed leaves no trace."""
 
+import concurrent.futures
+import contextlib
 import http.client
 import itertools
+import os
 import random
 import resource
 import signal
-import threading
 import time
+import urllib.parse
 
 import pytest
 from azure.core.exceptions import HttpResponseError
@@ -46,42 +49,78 @@ def test_kill_keeps_hidden_state_receipts_deletions_and_blobs(serve, tmp_path):
 
 
 def content_of(name):
+    """One in ten is large enough to be streamed to a file."""
     return name.encode() * (100_000 if name.endswith("0") else 10)
 
 
-def test_kills_under_load_lose_nothing_acknowledged(serve, tmp_path):
-    chance = random.Random(7)
-    numbers = itertools.count()
-    messages, blobs = set(), set()
+class Load:
+    """Puts and deletes from several threads. What was cut off before its answer is in no set."""
 
-    def load(server):
-        try:
-            while True:
-                name = f"item-{next(numbers)}"
-                if server.queue("POST", "/jobs/messages", message_xml(name)).status == 201:
-                    messages.add(name)
-                if server.blob("PUT", f"/files/{name}", content_of(name), BLOCK_BLOB).status == 201:
-                    blobs.add(name)
-        except (OSError, http.client.HTTPException):
+    def __init__(self):
+        self.numbers = itertools.count()
+        self.kept, self.deleted = set(), set()
+
+    def step(self, server):
+        number = next(self.numbers)
+        name = f"item-{number}"
+        message = server.queue("POST", "/jobs/messages", message_xml(name))
+        blob = server.blob("PUT", f"/files/{name}", content_of(name), BLOCK_BLOB)
+        assert (message.status, blob.status) == (201, 201)
+        if number % 7 == 0:
+            self.kept.add(name)
             return
+        receipt = urllib.parse.quote(message.xml[0].findtext("PopReceipt"), safe="")
+        path = f"/jobs/messages/{message.xml[0].findtext('MessageId')}?popreceipt={receipt}"
+        assert server.queue("DELETE", path).status == 204
+        assert server.blob("DELETE", f"/files/{name}").status == 202
+        self.deleted.add(name)
 
-    for _ in range(15):
+    def run(self, server):
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            while True:
+                self.step(server)
+
+
+def test_kills_under_load_lose_nothing_and_bring_nothing_back(serve, tmp_path):
+    """`LAZULI_KILLS=1000` makes it the long run."""
+    chance, load = random.Random(7), Load()
+    for _ in range(int(os.environ.get("LAZULI_KILLS", 30))):
         server = serve("--location", tmp_path, "--silent")
         server.queue("PUT", "/jobs")
         server.blob("PUT", "/files?restype=container")
-        threads = [threading.Thread(target=load, args=(server,)) for _ in range(4)]
+        with concurrent.futures.ThreadPoolExecutor(4) as pool:
+            threads = [pool.submit(load.run, server) for _ in range(4)]
+            time.sleep(chance.uniform(0.005, 0.08))
+            server.stop(signal.SIGKILL)
         for thread in threads:
-            thread.start()
-        time.sleep(chance.uniform(0.02, 0.1))
-        server.stop(signal.SIGKILL)
-        for thread in threads:
-            thread.join()
+            thread.result()
 
     server = serve("--location", tmp_path, "--silent")
-    assert messages and messages <= set(drain(server.queue_service().get_queue_client("jobs")))
-    stored = {blob.name for blob in server.blob_service().get_container_client("files").list_blobs()}
-    assert blobs and blobs <= stored
-    assert all(server.blob("GET", f"/files/{name}").body == content_of(name) for name in stored)
+    messages = set(drain(server.queue_service().get_queue_client("jobs")))
+    blobs = set(server.blob_service().get_container_client("files").list_blob_names())
+    assert load.kept and load.kept <= messages & blobs
+    assert load.deleted and not load.deleted & (messages | blobs)
+    assert all(server.blob("GET", f"/files/{name}").body == content_of(name) for name in blobs)
+    server.stop()
+    files = list((tmp_path / "lazuli-data/devstoreaccount1/content").iterdir())
+    assert len(files) == sum(name.endswith("0") for name in blobs)
+
+
+def test_space_is_reused_after_deletes_and_expiry(serve, tmp_path):
+    sizes = []
+    for _ in range(4):
+        server = serve("--location", tmp_path, "--silent")
+        server.queue("PUT", "/jobs")
+        server.blob("PUT", "/files?restype=container")
+        for number in range(50):
+            server.queue("POST", "/jobs/messages", message_xml("x" * 50_000))
+            server.blob("PUT", f"/files/{number}", bytes(10_000 * number), BLOCK_BLOB)
+        server.blob("DELETE", "/files?restype=container")
+        server.control("POST", "clock", {"advance": "8d"})
+        server.queue("GET", "/jobs/messages")
+        server.stop()
+        sizes.append(sum(file.stat().st_size for file in tmp_path.rglob("*")))
+    assert sizes[-1] < 1.2 * sizes[0] < 10_000_000
 
 
 def test_failed_commit_answers_500_and_leaves_memory_as_it_was(serve, tmp_path):

@@ -1,5 +1,7 @@
 """`lazuli serve` as a command: its flags, what it prints, and how it refuses to start."""
 
+import contextlib
+import sqlite3
 import subprocess
 
 import pytest
@@ -64,6 +66,16 @@ def test_damaged_store_is_named_and_left_alone(serve, tmp_path):
     store.write_bytes(b"not a database" * 1000)
     assert str(store) in refusal("--location", tmp_path)
     assert store.read_bytes() == b"not a database" * 1000
+
+
+def test_store_of_a_newer_format_is_named_and_left_alone(serve, tmp_path):
+    serve("--location", tmp_path).stop()
+    store = tmp_path / "lazuli-data/devstoreaccount1/store.sqlite"
+    with contextlib.closing(sqlite3.connect(store)) as database:
+        database.execute("PRAGMA user_version = 99")
+    before = store.read_bytes()
+    assert f"{store}: it has format 99, which needs a newer" in refusal("--location", tmp_path)
+    assert store.read_bytes() == before
 
 
 @pytest.mark.parametrize("arguments, advice", [

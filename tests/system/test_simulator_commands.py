@@ -88,7 +88,8 @@ def test_mistakes_name_the_file_line_and_key(tmp_path, text, problem):
 
 
 def test_tune_gives_host_json_and_says_when_it_fails():
-    tuned = document("tune", "--p99", "2s", "--arrivals", "poisson:2/min", "--strategy", "functions")
+    tuned = document("tune", "--p99", "2s", "--arrivals", "poisson:2/min",
+                     "--strategy", "functions")
     assert tuned["best"]["strategy"] == "functions:2s"
     assert tuned["host_json"]["extensions"]["queues"]["maxPollingInterval"] == "00:00:02.000"
     missed = document("tune", "--p99", "1ms", "--arrivals", "poisson:2/min", "--duration", "1h",

@@ -1,0 +1,11 @@
+# Only the fuzz preset has libFuzzer to link with. The others compile these for the linter's sake.
+foreach(name IN ITEMS rest settings)
+  if(LAZULI_FUZZ)
+    lazuli_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
+    lazuli_configure(${name}_fuzzer)
+  endif()
+  target_link_libraries(${name}_fuzzer PRIVATE lazuli::sim lazuli::pugixml)
+endforeach()

@@ -1,0 +1,85 @@
+"""Clients that crowd, dawdle or vanish harm nobody else."""
+
+import concurrent.futures
+import contextlib
+import resource
+import socket
+import urllib.parse
+
+import pytest
+
+from harness import message_xml, signed_headers
+
+BLOCK_BLOB = {"x-ms-blob-type": "BlockBlob"}
+
+
+@pytest.fixture
+def connect():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    with contextlib.ExitStack() as stack:
+        yield lambda url: stack.enter_context(
+            socket.create_connection(("127.0.0.1", urllib.parse.urlsplit(url).port), timeout=30))
+
+
+def head(method, path, length=0, headers=None):
+    target = f"/devstoreaccount1{path}"
+    fields = signed_headers(method, target, length, headers)
+    lines = [f"{method} {target} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items())]
+    return "\r\n".join([*lines, "", ""]).encode()
+
+
+def test_a_thousand_half_sent_requests_then_sigterm(server, connect):
+    server.queue("PUT", "/jobs")
+    request = head("GET", "/jobs/messages")
+    connections = [connect(server.queue_url) for _ in range(1000)]
+    for connection in connections:
+        connection.sendall(request[:40])
+    assert server.queue("GET", "/jobs/messages").status == 200
+    for connection in connections[:500]:
+        connection.sendall(request[40:])
+    assert all(one.recv(4096).startswith(b"HTTP/1.1 200 ") for one in connections[:500])
+    server.stop()
+    assert server.process.returncode == 0
+
+
+def test_vanished_uploads_and_unread_downloads(server, connect, tmp_path):
+    server.blob("PUT", "/files?restype=container")
+    server.blob("PUT", "/files/large", bytes(32 << 20), BLOCK_BLOB)
+    for _ in range(10):
+        connect(server.blob_url).sendall(head("GET", "/files/large"))
+        upload = connect(server.blob_url)
+        upload.sendall(head("PUT", "/files/large", 50 << 20, BLOCK_BLOB) + b"x" * (2 << 20))
+        upload.close()
+    assert server.blob("GET", "/files/large").body == bytes(32 << 20)
+    server.stop()
+    assert len(list(tmp_path.glob("lazuli-data/*/content/*"))) == 1
+
+
+def test_a_huge_upload_is_refused_before_it_is_sent(server, connect):
+    connection = connect(server.blob_url)
+    connection.sendall(head("PUT", "/files/a", 1 << 40, BLOCK_BLOB))
+    assert connection.recv(4096).startswith(b"HTTP/1.1 413 ")
+
+
+def test_two_consumers_never_hold_one_message(server):
+    server.queue("PUT", "/jobs")
+    for number in range(300):
+        server.queue("POST", "/jobs/messages", message_xml(number))
+
+    def consume(_):
+        batches = iter(lambda: list(server.queue("GET", "/jobs/messages?numofmessages=3").xml), [])
+        return [int(message.findtext("MessageText")) for batch in batches for message in batch]
+
+    with concurrent.futures.ThreadPoolExecutor(8) as pool:
+        assert sorted(sum(pool.map(consume, range(8)), [])) == list(range(300))
+
+
+def test_no_name_reaches_outside_the_data_folder(serve, tmp_path):
+    server = serve("--location", tmp_path / "inner")
+    server.blob("PUT", "/files?restype=container")
+    for name in ("..%2F..%2F..%2F..%2Fescaped", "%2Ftmp%2F..%2Fescaped", "..%5C..%5Cescaped"):
+        server.blob("PUT", f"/files/{name}", bytes(1 << 20), BLOCK_BLOB)
+        server.queue("PUT", f"/{name}")
+        assert server.control("POST", "accounts", {"name": urllib.parse.unquote(name)}).status == 400
+    assert [path.name for path in tmp_path.iterdir()] == ["inner"]
+    assert not list(tmp_path.rglob("*escaped*"))
