@@ -32,7 +32,8 @@ const BlobRecord* find_in(const Container::Blobs& blobs, const std::string& key)
   return found == blobs.end() ? nullptr : &found->second;
 }
 
-void apply_patch(Journal* journal, BlobRecord& blob, const BlobPatch& patch) {
+/// Gives the runs that it overwrote.
+std::vector<PageRun> apply_patch(Journal* journal, BlobRecord& blob, const BlobPatch& patch) {
   if (journal != nullptr) {
     journal->on_rollback(
         [&blob, before = blob.properties, extents = blob.content.extents().size()] {
@@ -45,11 +46,11 @@ void apply_patch(Journal* journal, BlobRecord& blob, const BlobPatch& patch) {
     blob.content.append(patch.run.content);
     blob.properties.size = blob.content.size();
     ++blob.properties.block_count;
-    return;
+    return {};
   }
   Splice undo = write_run(blob.pages, patch.run);
-  if (journal != nullptr)
-    journal->on_rollback([&blob, undo = std::move(undo)] { splice(blob.pages, undo); });
+  if (journal != nullptr) journal->on_rollback([&blob, undo] { splice(blob.pages, undo); });
+  return std::move(undo.runs);
 }
 
 }  // namespace
@@ -117,10 +118,10 @@ void Container::restore(BlobRecord blob) {
   index(nullptr, slot);
 }
 
-void Container::restore(BlobPatch patch) {
+void Container::restore(const BlobPatch& patch) {
   BlobRecord& blob = shelves_.front().at(patch.blob);
-  apply_patch(nullptr, blob, patch);
-  patches_[blob.key].push_back(std::move(patch));
+  patches_[blob.key].push_back(
+      {.key = patch.key, .overwritten = apply_patch(nullptr, blob, patch)});
 }
 
 void Container::restore(StagedBlockRecord block) {
@@ -141,13 +142,13 @@ void Container::put(BlobRecord blob) {
   index(journal_, slot);
 }
 
-void Container::put(BlobPatch patch) {
+void Container::put(const BlobPatch& patch) {
   BlobRecord& blob = shelves_.front().at(patch.blob);
-  apply_patch(journal_, blob, patch);
+  std::vector<PageRun> overwritten = apply_patch(journal_, blob, patch);
   if (journal_ == nullptr) return;
   journal_->put(patch);
-  std::vector<BlobPatch>& patches = tracked::emplace(journal_, patches_, blob.key);
-  patches.push_back(std::move(patch));
+  std::vector<StoredPatch>& patches = tracked::emplace(journal_, patches_, blob.key);
+  patches.push_back({.key = patch.key, .overwritten = std::move(overwritten)});
   journal_->on_rollback([&patches] { patches.pop_back(); });
   // Storing the blob whole lets go of overwritten pages, and at this rate costs O(1) a write.
   if (patches.size() > 64 + blob.pages.size() + blob.content.extents().size()) put(blob);
@@ -200,7 +201,7 @@ void Container::erase_from_journal() const {
     for (const auto& [key, blob] : blobs) journal_->erase(RecordKind::blob, blob.key);
   }
   for (const auto& [blob, patches] : patches_) {
-    for (const BlobPatch& patch : patches) journal_->erase(RecordKind::patch, patch.key);
+    for (const StoredPatch& patch : patches) journal_->erase(RecordKind::patch, patch.key);
   }
   for (const auto& [name, staging] : stagings_) {
     for (const auto& [id, block] : staging.blocks) {
@@ -231,7 +232,7 @@ void Container::forget(const BlobRecord& blob) {
       tracked::erase(journal_, tag_index_, tag_entry(tag, blob.name));
   }
   if (const auto found = patches_.find(blob.key); found != patches_.end()) {
-    for (const BlobPatch& patch : found->second) journal_->erase(RecordKind::patch, patch.key);
+    for (const StoredPatch& patch : found->second) journal_->erase(RecordKind::patch, patch.key);
     tracked::erase(journal_, patches_, blob.key);
   }
 }

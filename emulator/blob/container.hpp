@@ -67,13 +67,13 @@ class Container {
   void restore(ContainerRecord record) { record_ = std::move(record); }
   void restore(BlobRecord blob);
   void restore(StagedBlockRecord block);
-  void restore(BlobPatch patch);
+  void restore(const BlobPatch& patch);
 
   void put(ContainerRecord record);
   /// A blob or block that replaces another must carry its key.
   void put(BlobRecord blob);
   void put(StagedBlockRecord block);
-  void put(BlobPatch patch);
+  void put(const BlobPatch& patch);
   void erase(const BlobRecord& blob);
   void discard_staging(const std::string& name);
   /// Drops uncommitted blocks a week after the last of them came, and what soft delete has kept
@@ -83,6 +83,12 @@ class Container {
   void erase_from_journal() const;
 
  private:
+  struct StoredPatch {
+    RecordKey key;
+    /// Stored records still refer to these pages, so their content must not be reclaimed.
+    std::vector<PageRun> overwritten;
+  };
+
   Blobs& shelf_for(const BlobRecord& blob);
   void index(Journal* journal, const BlobRecord& blob);
   /// Undoes `index`, and drops the blob's patches.
@@ -94,8 +100,8 @@ class Container {
   std::array<Blobs, 6> shelves_;
   std::set<std::string> tag_index_;
   std::map<std::pair<Time, RecordKey>, const BlobRecord*> deleted_by_expiry_;
-  /// By blob: those that the journal has beside its record. They keep their content alive.
-  std::map<RecordKey, std::vector<BlobPatch>> patches_;
+  /// By blob: those that the journal has beside its record.
+  std::map<RecordKey, std::vector<StoredPatch>> patches_;
   std::map<std::string, Staging> stagings_;
   std::set<std::pair<Time, std::string>> stagings_by_activity_;
 };

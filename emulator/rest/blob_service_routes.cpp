@@ -48,6 +48,8 @@ constexpr std::array kRoutes{
         {"GET HEAD", item, "account", "properties"}),
     route<parse_parts, write_status<202>>({"POST", service, "", "batch"}, Body::batch),
     route<parse_parts, write_status<202>>({"POST", resource, "container", "batch"}, Body::batch),
+    // The JavaScript SDK takes the account in a path-style URL for a container.
+    route<parse_parts, write_status<202>>({"POST", service, "container", "batch"}, Body::batch),
     route<parse_preflight<BlobPreflight>, write_preflight>({"OPTIONS", service}),
 };
 static_assert(are_unambiguous(kRoutes));

@@ -23,7 +23,8 @@ void add_check(http::Response& response, Check check) {
 
 Digests::Digests(const Call& call, bool both) {
   const bool gets_md5 = call.version < kCrc64Version || !call.request.header("content-md5").empty();
-  if (both || gets_md5) md5_.emplace();
+  // In the version that brought the CRC, recordings show an MD5 and the reference a CRC.
+  if (both || gets_md5 || call.version == kCrc64Version) md5_.emplace();
   if (call.version >= kCrc64Version && (both || !gets_md5)) crc64_.emplace();
 }
 

@@ -18,7 +18,11 @@ void write_error(Call& call, const Error& error, const Guid& request_id, Time no
     if (name == "CopySourceStatusCode") call.response.add("x-ms-copy-source-status-code", value);
     if (name == "CopySourceErrorCode") call.response.add("x-ms-copy-source-error-code", value);
   }
-  if (error.status == 304) return;
+  if (error.status == 304) {
+    // Of the conditional reads, only this one names its type before it has checked the condition.
+    if (call.url.get("comp") == "pagelist") call.response.add("Content-Type", "application/xml");
+    return;
+  }
 
   const XmlNode root = call.write_xml("Error");
   add_element(root, "Code", error.code);

@@ -103,7 +103,8 @@ class Server:
             assert self.lines[-1], "the server did not start"
         self.blob_url, self.queue_url = (line.split()[-1] for line in self.lines[:2])
         self.connection_string = (
-            f"DefaultEndpointsProtocol=http;AccountName={ACCOUNT};AccountKey={KEY};"
+            f"DefaultEndpointsProtocol={self.blob_url.partition(':')[0]};"
+            f"AccountName={ACCOUNT};AccountKey={KEY};"
             f"BlobEndpoint={self.blob_url}/{ACCOUNT};QueueEndpoint={self.queue_url}/{ACCOUNT};")
         self.reader = threading.Thread(target=self.lines.extend, args=(self.process.stdout,))
         self.reader.start()
