@@ -38,9 +38,9 @@ void BlobService::load(AccountState& state) {
       by_key.at(blob.container)->restore(std::move(blob));
     }
   }
-  for (BlobPatch& patch : state.patches) {
+  for (const BlobPatch& patch : state.patches) {
     note(patch.key, patch.revision);
-    by_key.at(patch.container)->restore(std::move(patch));
+    by_key.at(patch.container)->restore(patch);
   }
   for (StagedBlockRecord& block : state.staged_blocks) {
     note(block.key, {});

@@ -12,6 +12,7 @@ namespace detail {
 template <class T>
 struct TaskValue {
   void return_value(T result) { value.emplace(std::move(result)); }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a task that did not throw has returned.
   T take() { return std::move(value).value(); }
   std::optional<T> value;
 };

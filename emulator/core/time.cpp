@@ -1,3 +1,8 @@
+// g++ 12 sees an unset variable inside date.h, on a path where the parse has already failed.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include "emulator/core/time.hpp"
 
 #include <date/date.h>

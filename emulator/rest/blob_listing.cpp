@@ -137,7 +137,8 @@ void write_containers(Call& call, const Page<ContainerInfo>& page) {
     for (const ContainerConstant& constant : kContainerConstants) {
       if (call.version >= constant.since) add_element(properties, constant.element, constant.value);
     }
-    if (container.deleted) add_deletion(properties, *container.deleted, call.account->now());
+    if (const auto& deletion = container.deleted)
+      add_deletion(properties, *deletion, call.account->now());
     if (with_metadata) add_metadata(item, container.metadata);
   }
 }

@@ -24,6 +24,9 @@ void write_error(Call& call, const Error& error, const Guid& request_id, Time no
     return;
   }
 
+  // The C++ SDK parses whatever is called XML, even the body that a HEAD does not have.
+  if (call.request.method == "HEAD") return;
+
   const XmlNode root = call.write_xml("Error");
   add_element(root, "Code", error.code);
   add_element(

@@ -34,8 +34,9 @@ constexpr auto kHeaders = std::to_array<Feature>({
     {"x-ms-source-encryption-key"},
 });
 
-constexpr auto kParameters =
-    std::to_array<Feature>({{"versionid", {2019'10'10}}, {"endbefore"}, {"ses"}, {"showonly"}});
+// The last two belong to the Data Lake API, which clients try at the same address.
+constexpr auto kParameters = std::to_array<Feature>(
+    {{"versionid", {2019'10'10}}, {"endbefore"}, {"ses"}, {"showonly"}, {"action"}, {"resource"}});
 
 std::string reason(const Feature& feature) {
   if (feature.since != kNotImplemented)

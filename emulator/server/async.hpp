@@ -35,7 +35,7 @@ class Async : public std::suspend_always {
       waiter.resume();
     });
   }
-  [[nodiscard]] Completion await_resume() const { return completion_; }
+  Completion await_resume() const { return completion_; }
 
  private:
   Start start_;

@@ -24,8 +24,8 @@ void release_if_large(std::string& buffer) {
 Connection::Connection(Socket socket, const Endpoint& endpoint)
     : socket_(std::move(socket)), endpoint_(&endpoint) {
   boost::system::error_code ignored;  // A client that is gone already shows at the first read.
-  socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
-  socket_.non_blocking(true, ignored);
+  std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+  std::ignore = socket_.non_blocking(true, ignored);
   peer_ = socket_.remote_endpoint(ignored).address().to_string();
   request.peer = peer_;
   request.secure = endpoint.tls != nullptr;

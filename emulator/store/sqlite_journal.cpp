@@ -197,7 +197,7 @@ class SqliteJournal final : public Journal {
     if (!failure_) return Done{};
     const std::scoped_lock lock(storage_->database_mutex);
     abandon_transaction();
-    const std::string reason = *std::exchange(failure_, std::nullopt);
+    const std::string reason = std::exchange(failure_, std::nullopt).value_or("");
     return internal_error("The change could not be stored: " + reason);
   }
 

@@ -72,6 +72,11 @@ def test_conditions_on_a_missing_blob(files):
         == "412 ConditionNotMet"
 
 
+def test_refused_head_claims_no_xml(files):
+    answer = files.blob("HEAD", "/files/b")
+    assert (answer.outcome, answer.headers["content-type"]) == ("404 BlobNotFound", None)
+
+
 def test_copy_onto_an_existing_blob_if_none_match(files):
     assert files.blob("PUT", "/files/b", b"", source(files)).outcome == "202"
     assert files.blob("PUT", "/files/b", b"", {**source(files), "if-none-match": "*"}).outcome \

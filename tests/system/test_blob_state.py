@@ -97,7 +97,8 @@ def test_failed_commits_leave_it_as_it_was(filled):
                    lambda: disk.upload_page(bytes(1024), 1024, 1024), disk.create_snapshot,
                    lambda: disk.resize_blob(512), lambda: disk.delete_blob("include"),
                    lambda: log.set_blob_tags({"k": "v"}), log.acquire_lease, block.undelete_blob,
-                   files.delete_container, lambda: service.undelete_container("gone", gone.version)):
+                   files.delete_container,
+                   lambda: service.undelete_container("gone", gone.version)):
         with pytest.raises(HttpResponseError) as failure:
             change()
         assert failure.value.status_code == 500
