@@ -6,9 +6,6 @@ target_link_libraries(lazuli_emulator PRIVATE
   Boost::json Boost::url date::date EXPAT::EXPAT lazuli::fmt OpenSSL::SSL lazuli::pugixml
   SQLite::SQLite3 Threads::Threads)
 target_include_directories(lazuli_emulator SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
-# g++ 12 sees an unset variable inside date.h, on a path where the parse has already failed.
-set_source_files_properties(core/time.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 lazuli_embed(lazuli_emulator ${CHART_JS} control/openapi.json
   control/pages/page.css control/pages/page.js
   control/pages/dashboard.html control/pages/dashboard.css control/pages/dashboard.js)
