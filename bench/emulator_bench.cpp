@@ -83,7 +83,9 @@ BENCHMARK(put_get_delete_over_http)->UseRealTime();
 void fill_container(Emulator& emulator, std::int64_t blobs) {
   emulator.call(CreateContainer{.container = "files"}).require();
   for (std::int64_t number = 0; number < blobs; ++number) {
-    emulator.call(PutBlob{.container = "files", .blob = std::to_string(number)}).require();
+    const Tags tags{{"batch", std::to_string(number / 100)}};
+    emulator.call(PutBlob{.container = "files", .blob = std::to_string(number), .tags = tags})
+        .require();
   }
 }
 
@@ -99,6 +101,15 @@ BENCHMARK(listing_page)
     ->Arg(1'000'000)
     ->Iterations(1000)
     ->Unit(benchmark::kMicrosecond);
+
+void tag_query(benchmark::State& state) {
+  Emulator emulator;
+  fill_container(emulator, state.range(0));
+  const FindBlobsByTags find{.where = "batch = '77'"};
+  while (state.KeepRunning()) benchmark::DoNotOptimize(emulator.call(find)->items.at(99));
+}
+BENCHMARK(tag_query)->ArgName("blobs")->Arg(10'000)->Arg(1'000'000)->Iterations(10'000)->Unit(
+    benchmark::kMicrosecond);
 
 }  // namespace
 }  // namespace lazuli

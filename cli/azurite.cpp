@@ -29,7 +29,7 @@ std::vector<Option> ignored_azurite_options() {
           {"--tableKeepAliveTimeout", "SECONDS", "Ignored likewise"},
           {"--blobKeepAliveTimeout", "SECONDS", "Ignored: idle connections stay open"},
           {"--queueKeepAliveTimeout", "SECONDS", "Ignored likewise"},
-          {"--extentMemoryLimit", "MEGABYTES", "Ignored: memory has no limit"},
+
           {"--skipApiVersionCheck", "", "Ignored: newer versions are always taken"},
           {"--disableTelemetry", "", "Ignored: there is no telemetry"}};
 }
@@ -40,8 +40,7 @@ std::string notes_on_ignored(const Node& flags) {
   if (given("table-host") || given("table-port") || given("tableKeepAliveTimeout")) {
     notes += "Lazuli has no Table service; its options are ignored.\n";
   }
-  if (given("extentMemoryLimit"))
-    notes += "Lazuli does not limit memory; --extentMemoryLimit is ignored.\n";
+
   return notes;
 }
 

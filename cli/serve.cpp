@@ -61,6 +61,10 @@ std::function<void(std::string_view)> access_log_of(const Node& flags) {
 ServerOptions server_options(const Node& flags) {
   ServerOptions options{
       .blob_port = 10'000, .queue_port = 10'001, .control_token = flags.text("control-token")};
+  flags.read("extentMemoryLimit", options.memory_limit, [](std::string_view megabytes) {
+    return static_cast<std::uint64_t>(parse_amount(megabytes) * 0x1p20);
+  });
+  flags.read("memory-limit", options.memory_limit, parse_size);
   flags.read("host", options.blob_host);
   flags.read("host", options.queue_host);
   flags.read("blob-host", options.blob_host);
@@ -165,6 +169,9 @@ Command serve_command() {
             "Make the accounts, queues, blobs and faults in a TOML file", true},
            {"--profile", "NAME", "Limits and prices: azure (default) or azure-2011"},
            {"--max-message-size", "SIZE", "Replace the message limit, such as 8KiB"},
+           {"--memory-limit", "SIZE",
+            "Refuse new data beyond this much memory (half of what there is)"},
+           {"--extentMemoryLimit", "MEGABYTES", "The same, as Azurite spells it"},
            {"--control-token", "TOKEN", "Guard the control API; off loopback one is made up"},
            {"--silent,-s", "", "Write no access log"},
            {"--debug,-d", "FILE", "Add the access log to FILE"},

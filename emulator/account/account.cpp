@@ -68,11 +68,7 @@ void Account::wait_after(const Disturbance& disturbance, const Usage& usage) {
   std::this_thread::sleep_for(disturbance.time_to_carry(usage.bytes_in + usage.bytes_out));
 }
 
-void Account::account_for(const CallFacts& facts, std::unique_ptr<CallRecord> record) {
-  if (journal_ == nullptr || !journal_->has_changes()) {
-    publish(facts, std::move(record));
-    return;
-  }
+void Account::defer(const CallFacts& facts, std::unique_ptr<CallRecord> record) {
   if (open_batch_ == nullptr) open_batch_ = std::make_shared<Batch>();
   open_batch_->calls.push_back(
       {.facts = facts,
@@ -84,7 +80,7 @@ void Account::account_for(const CallFacts& facts, std::unique_ptr<CallRecord> re
        .record = std::move(record)});
 }
 
-void Account::publish(const CallFacts& facts, std::unique_ptr<CallRecord> record) {
+void Account::publish(const CallFacts& facts, CallRecord* record) {
   if (facts.counted) {
     if (facts.arrived) meter_.count(facts);
     if (log_ != nullptr) log_->add(facts);
@@ -118,7 +114,7 @@ Result<> Account::commit() {
                   .client = call.client};
     facts.fault = call.fault;
     facts.error = call.error ? &*call.error : nullptr;
-    publish(facts, std::move(call.record));
+    publish(facts, call.record.get());
   }
   if (stored && !batch->parcels.empty()) {
     for (Parcel& parcel : batch->parcels) controls_->outbox.add(std::move(parcel), clock_.now());

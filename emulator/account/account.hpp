@@ -27,7 +27,8 @@ struct AccountOptions {
   Profile profile = kAzure;
   /// Fixes message ids and receipts. Left out, they differ in every run.
   std::optional<std::uint64_t> seed{};
-  /// A simulator's time. The account then reads it in place of a clock, and keeps no request log.
+  /// A simulator's time. The account then reads it in place of a clock, keeps no request log, and
+  /// belongs to the simulator's thread.
   const Time* simulated_time = nullptr;
   /// What a new or reset account starts with; a feature that is on here is turned on at start.
   BlobFeatures blob_features{};
@@ -83,6 +84,7 @@ class Account {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Keys& keys() const { return keys_; }
   [[nodiscard]] const Profile& profile() const { return profile_; }
+  [[nodiscard]] bool is_on_disk() const { return journal_ != nullptr; }
 
   // Calls
 
@@ -109,7 +111,8 @@ class Account {
   /// For a caller that has asked `foresee`, and spends the disturbance's time in its own way.
   template <Request R>
   ResultOf<R> call(const R& request, const Caller& caller, const Disturbance* disturbance) {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    if (!clock_.is_simulated()) lock.lock();
     ResultOf<R> result = pass(request, caller, disturbance);
     if (open_batch_ != nullptr) {
       if (const Result<> stored = commit(); !stored) result = stored.error();
@@ -259,16 +262,20 @@ class Account {
       facts.arrived = disturbance->link != Disturbance::Link::drop_request;
     }
     facts.error = result ? nullptr : &result.error();
-    account_for(facts, std::move(record));
+    if (journal_ != nullptr && journal_->has_changes()) {
+      defer(facts, std::move(record));
+    } else {
+      publish(facts, record.get());
+    }
     if (subscribed_ && facts.applied) raise_events(facts, caller.request_id);
     return result;
   }
 
   static void wait_before(const Disturbance& disturbance);
   static void wait_after(const Disturbance& disturbance, const Usage& usage);
-  /// Publishes a call now, or with its commit if there are changes that it may have seen.
-  void account_for(const CallFacts& facts, std::unique_ptr<CallRecord> record);
-  void publish(const CallFacts& facts, std::unique_ptr<CallRecord> record);
+  /// Leaves a call to be published with the commit of the changes that it may have seen.
+  void defer(const CallFacts& facts, std::unique_ptr<CallRecord> record);
+  void publish(const CallFacts& facts, CallRecord* record);
   Result<> commit();
   /// Commits what other threads have staged, so that what is read next is final.
   void commit_staged();

@@ -18,6 +18,8 @@ class Clock {
                               setting.frozen_at ? *setting.frozen_at : real_now() + setting.offset);
   }
 
+  [[nodiscard]] bool is_simulated() const { return simulated_ != nullptr; }
+
   /// The one way back in time.
   void start_again(const ClockRecord& from) {
     setting = from;

@@ -19,18 +19,6 @@ bool is_billed(Operation operation, const Error* error, bool authenticated) {
 
 }  // namespace
 
-Tally& Tally::operator+=(const Tally& more) {
-  requests += more.requests;
-  transactions += more.transactions;
-  empty_polls += more.empty_polls;
-  redeliveries += more.redeliveries;
-  repeated_puts += more.repeated_puts;
-  bytes_in += more.bytes_in;
-  bytes_out += more.bytes_out;
-  cost += more.cost;
-  return *this;
-}
-
 Tally Counters::of(Operation operation) const {
   Tally sum;
   for (const CounterRow& row : rows) {

@@ -27,7 +27,17 @@ struct Tally {
   std::uint64_t bytes_out = 0;
   NanoDollars cost = 0;
 
-  Tally& operator+=(const Tally& more);
+  Tally& operator+=(const Tally& more) {
+    requests += more.requests;
+    transactions += more.transactions;
+    empty_polls += more.empty_polls;
+    redeliveries += more.redeliveries;
+    repeated_puts += more.repeated_puts;
+    bytes_in += more.bytes_in;
+    bytes_out += more.bytes_out;
+    cost += more.cost;
+    return *this;
+  }
   [[nodiscard]] double cost_usd() const { return to_dollars(cost); }
 };
 

@@ -1,18 +1,20 @@
 #include "emulator/core/ids.hpp"
 
-#include <fmt/compile.h>
-
 #include <random>
 
 namespace lazuli {
 
 Guid Guid::draw(Random& random) {
-  const std::uint64_t high = random.next();
-  const std::uint64_t low = random.next();
+  constexpr std::string_view kDigits = "0123456789abcdef";
   Guid guid;
-  fmt::format_to(guid.letters.data(), FMT_COMPILE("{:08x}-{:04x}-4{:03x}-{:04x}-{:012x}"),
-                 high >> 32, (high >> 16) & 0xFFFF, high & 0xFFF, 0x8000 | (low >> 50),
-                 low & 0xFFFF'FFFF'FFFF);
+  std::uint64_t bits = 0;
+#pragma GCC unroll 36
+  for (std::size_t place = 0; place < guid.letters.size(); ++place, bits >>= 4) {
+    if (place % 16 == 0) bits = random.next();
+    guid.letters[place] = kDigits[place == 19 ? 8 + (bits & 3) : bits & 15];
+  }
+  guid.letters[8] = guid.letters[13] = guid.letters[18] = guid.letters[23] = '-';
+  guid.letters[14] = '4';
   return guid;
 }
 

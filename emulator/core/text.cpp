@@ -1,6 +1,7 @@
 #include "emulator/core/text.hpp"
 
 #include <boost/nowide/utf/convert.hpp>
+#include <cstring>
 
 namespace lazuli {
 
@@ -32,6 +33,11 @@ std::string valid_utf8(std::string_view text) {
 }
 
 bool is_xml_text(std::string_view text) {
+  // Eight printable ASCII bytes at a time: no byte may have its top bit, or get it by losing 0x20.
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    if (((word | (word - 0x2020'2020'2020'2020)) & 0x8080'8080'8080'8080) != 0) break;
+  }
   for (const char* next = text.begin(); next != text.end();) {
     // A broken sequence decodes to a value above the last code point.
     const auto point = boost::nowide::utf::utf_traits<char>::decode(next, text.end());

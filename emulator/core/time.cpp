@@ -11,6 +11,7 @@
 #include <array>
 #include <ctime>
 #include <sstream>
+#include <utility>
 
 namespace lazuli {
 namespace {
@@ -29,9 +30,19 @@ struct Civil {
   std::chrono::hh_mm_ss<Duration> clock;
 };
 
-}  // namespace
+/// Requests bring the same dates again and again, and parsing one costs more than the rest of a
+/// poll.
+template <std::optional<Time> (*parse)(std::string_view)>
+std::optional<Time> remembering(std::string_view text) {
+  thread_local std::array<std::pair<std::string, std::optional<Time>>, 4> recent;
+  thread_local std::size_t turn = 0;
+  for (const auto& [known, time] : recent) {
+    if (known == text) return time;
+  }
+  return (recent.at(turn++ % recent.size()) = {std::string(text), parse(text)}).second;
+}
 
-std::string http_date(Time time) {
+std::string spell_http_date(Time time) {
   const Civil civil(time);
   return fmt::format(FMT_COMPILE("{}, {:02} {} {:04} {:02}:{:02}:{:02} GMT"),
                      kDays[std::chrono::weekday(civil.days).c_encoding()],
@@ -40,12 +51,39 @@ std::string http_date(Time time) {
                      civil.clock.minutes().count(), civil.clock.seconds().count());
 }
 
-std::optional<Time> parse_http_date(std::string_view text) {
+std::optional<Time> read_http_date(std::string_view text) {
   const std::string terminated(text);
   std::tm fields{};
   const char* end = strptime(terminated.c_str(), "%a, %d %b %Y %H:%M:%S GMT", &fields);
   if (end != terminated.c_str() + terminated.size()) return std::nullopt;
   return Time{Seconds{timegm(&fields)}};
+}
+
+std::optional<Time> read_iso_date(std::string_view text) {
+  for (const char* format : {"%FT%TZ", "%FT%T%Ez", "%FT%RZ", "%FT%R%Ez", "%F"}) {
+    if (const auto time = parse_time(text, format)) return time;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+// A response spells a few seconds over and over: now, a timeout from now, and a week from now.
+std::string http_date(Time time) {
+  thread_local std::array<std::pair<std::chrono::sys_seconds, std::string>, 61> recent;
+  const auto second = std::chrono::floor<Seconds>(time);
+  auto& [known, text] =
+      recent.at(static_cast<std::size_t>(second.time_since_epoch().count()) % recent.size());
+  if (std::exchange(known, second) != second || text.empty()) text = spell_http_date(time);
+  return text;
+}
+
+std::optional<Time> parse_http_date(std::string_view text) {
+  return remembering<read_http_date>(text);
+}
+
+std::optional<Time> parse_iso_date(std::string_view text) {
+  return remembering<read_iso_date>(text);
 }
 
 std::string iso_date(Time time) {
@@ -64,13 +102,6 @@ std::optional<Time> parse_time(std::string_view text, const char* format) {
   date::sys_time<Ticks> time;
   if (!date::from_stream(input, format, time) || input.peek() != EOF) return std::nullopt;
   return std::chrono::floor<Duration>(time);
-}
-
-std::optional<Time> parse_iso_date(std::string_view text) {
-  for (const char* format : {"%FT%TZ", "%FT%T%Ez", "%FT%RZ", "%FT%R%Ez", "%F"}) {
-    if (const auto time = parse_time(text, format)) return time;
-  }
-  return std::nullopt;
 }
 
 }  // namespace lazuli

@@ -168,7 +168,11 @@ Result<> check_age(const http::Request& request, Time now) {
 
 Result<> check_no_repeats(const http::Request& request) {
   Headers headers = azure_headers(request);
-  std::ranges::sort(headers, in_dictionary_order);
+  // Any order brings repeats together, and lengths are quicker to compare than names.
+  std::ranges::sort(headers, [](const http::Header& left, const http::Header& right) {
+    return left.name.size() != right.name.size() ? left.name.size() < right.name.size()
+                                                 : in_dictionary_order(left, right);
+  });
   const auto repeated =
       std::ranges::adjacent_find(headers, equal_ignoring_case, &http::Header::name);
   if (repeated == headers.end()) return Done{};

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "emulator/account/account.hpp"
+#include "emulator/rest/memory_guard.hpp"
 #include "emulator/rest/url.hpp"
 
 namespace lazuli::rest {
@@ -20,6 +21,8 @@ struct Site {
   bool oauth = false;
   /// Lets the first label of a host name be the account.
   bool host_style = true;
+  /// Null for no limit.
+  MemoryGuard* memory = nullptr;
 };
 
 /// How deep into an account a path points.

@@ -10,6 +10,8 @@ namespace lazuli::rest {
 namespace {
 
 std::optional<std::string> decode(std::string_view text, bool plus_is_space) {
+  if (std::ranges::none_of(text, [](char letter) { return letter == '%' || letter == '+'; }))
+    return std::string(text);
   const auto checked = boost::urls::make_pct_string_view(text);
   if (!checked) return std::nullopt;
   return checked->decode(boost::urls::encoding_opts(plus_is_space));
@@ -22,7 +24,7 @@ std::optional<std::string> decode(std::string_view text, bool plus_is_space) {
 std::optional<Url> Url::parse(std::string_view target) {
   auto [path, query] = cut(target, '?');
   Url url{.path = path, .query = {}};
-  if (!query.empty()) url.query.reserve(4);
+  if (!query.empty()) url.query.reserve(8);
   while (!query.empty()) {
     const auto [pair, rest] = cut(query, '&');
     query = rest;

@@ -1,7 +1,5 @@
 #include "emulator/server/connection.hpp"
 
-#include <fmt/compile.h>
-
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/http/status.hpp>
@@ -199,7 +197,7 @@ Task<> Connection::send_impaired() {
 
 void Connection::write_head(std::uint64_t length) {
   const auto usual = obsolete_reason(static_cast<boost::beast::http::status>(response.status));
-  output_ = fmt::format(FMT_COMPILE("HTTP/1.1 {} "), response.status);
+  output_.assign("HTTP/1.1 ").append(std::to_string(response.status)).push_back(' ');
   output_.append(response.reason.empty() ? std::string_view(usual) : response.reason);
   output_.append("\r\nContent-Length: ").append(std::to_string(length)).append("\r\n");
   output_.append(response.headers);

@@ -11,15 +11,18 @@ namespace lazuli {
 
 struct Server::Parts {
   Parts(Emulator& emulator, const ServerOptions& options)
-      : frontend({.find_account =
+      : memory(options.memory_limit ? *options.memory_limit : rest::MemoryGuard::usual_limit()),
+        frontend({.find_account =
                       [&emulator](std::string_view name) { return emulator.find_account(name); },
                   .loose = options.loose,
                   .oauth = options.oauth,
-                  .host_style = options.host_style}),
+                  .host_style = options.host_style,
+                  .memory = &memory}),
         tls(options.certificate ? std::make_unique<http::TlsContext>(*options.certificate)
                                 : nullptr),
         http(options.access_log) {}
 
+  rest::MemoryGuard memory;
   rest::Frontend frontend;
   std::unique_ptr<http::TlsContext> tls;
   std::unique_ptr<control::Api> control;

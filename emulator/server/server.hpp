@@ -19,6 +19,9 @@ struct ServerOptions {
   std::uint16_t queue_port = 0;
   /// Guards the control API. Off loopback one is needed, and is made up if this is empty.
   std::string control_token{};
+  /// Messages and blobs are refused once the process's heap would pass this. Left out, it is half
+  /// of the memory that the process may have.
+  std::optional<std::uint64_t> memory_limit{};
   /// Receives the access log, some lines at a time, on a thread of its own.
   std::function<void(std::string_view lines)> access_log{};
   /// With one, both ports speak HTTPS.

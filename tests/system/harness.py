@@ -19,6 +19,7 @@ from azure.storage.queue import QueueServiceClient
 
 ROOT = Path(__file__).resolve().parents[2]
 LAZULI = os.environ.get("LAZULI", str(ROOT / "build/release/lazuli"))
+SANITIZED = Path(LAZULI).parent.name in ("asan", "tsan", "fuzz")
 ACCOUNT = "devstoreaccount1"
 KEY = "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw=="
 SIGNED_HEADERS = ["content-encoding", "content-language", "content-length", "content-md5",

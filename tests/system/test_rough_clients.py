@@ -8,7 +8,7 @@ import urllib.parse
 
 import pytest
 
-from harness import message_xml, signed_headers
+from harness import SANITIZED, message_xml, signed_headers
 
 BLOCK_BLOB = {"x-ms-blob-type": "BlockBlob"}
 
@@ -59,6 +59,22 @@ def test_a_huge_upload_is_refused_before_it_is_sent(server, connect):
     connection = connect(server.blob_url)
     connection.sendall(head("PUT", "/files/a", 1 << 40, BLOCK_BLOB))
     assert connection.recv(4096).startswith(b"HTTP/1.1 413 ")
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer has its own heap, and needs terabytes of space")
+def test_data_past_the_memory_limit_is_refused_until_there_is_room(serve):
+    server = serve("--in-memory", "--silent",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (200 << 20,) * 2))
+    server.queue("PUT", "/jobs")
+    server.blob("PUT", "/files?restype=container")
+    outcomes = [server.blob("PUT", f"/files/{name}", bytes(45 << 20), BLOCK_BLOB).outcome
+                for name in "abc"]
+    assert outcomes == ["201", "201", "409 MemoryLimitReached"]
+    statuses = [server.queue("POST", "/jobs/messages", message_xml("x" * 60_000)).status
+                for _ in range(200)]
+    assert (statuses[0], statuses[-1]) == (201, 409)
+    server.blob("DELETE", "/files/a")
+    assert server.queue("POST", "/jobs/messages", message_xml("x" * 60_000)).status == 201
 
 
 def test_two_consumers_never_hold_one_message(server):

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import LAZULI, ROOT, lazuli
+from harness import LAZULI, ROOT, SANITIZED, lazuli
 
 SCENARIOS = sorted((ROOT / "examples/scenarios").glob("*.toml"))
 
@@ -64,9 +64,8 @@ def test_memory_does_not_grow_with_simulated_time():
     def limit():
         resource.setrlimit(resource.RLIMIT_DATA, (32 << 20, 32 << 20))
 
-    sanitized = "san/" in LAZULI
     result = lazuli("compare", "--strategy", "notify:1m", "--arrivals", "poisson:1/s", "--duration",
-                    "20d", "--threads", 1, "--json", preexec_fn=None if sanitized else limit)
+                    "20d", "--threads", 1, "--json", preexec_fn=None if SANITIZED else limit)
     assert json.loads(result.stdout)["results"][0]["messages"] > 1_700_000
 
 
