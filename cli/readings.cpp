@@ -19,12 +19,13 @@ namespace json = boost::json;
 ExitStatus health(const Node& flags) {
   Remote remote(flags);
   try {
-    remote.fetch("GET", "health");
+    const std::string answer = remote.fetch("GET", "health");
+    print(flags.flag("json") ? answer : "ready\n");
   } catch (const InputError& cause) {
     std::cerr << "lazuli: " << cause.what() << '\n';
     return kCheckFailed;
   }
-  print("ready\n");
+
   return kFine;
 }
 
@@ -68,16 +69,17 @@ ExitStatus history(const Node& flags) {
 }
 
 ExitStatus arrivals(const Node& flags) {
+  if (flags.flag("json")) throw InputError("arrivals are given as CSV only");
   print(Remote(flags).fetch("GET", "arrivals", typed_fields(flags, {"queue"})));
   return kFine;
 }
 
 ExitStatus wait(const Node& flags) {
-  const bool visible =
-      json::parse(Remote(flags).fetch("GET", "wait", typed_fields(flags, {"queue", "timeout"})))
-          .at("visible")
-          .as_bool();
-  print(visible ? "a message is visible\n" : "no message came\n");
+  const std::string answer =
+      Remote(flags).fetch("GET", "wait", typed_fields(flags, {"queue", "timeout"}));
+  const bool visible = json::parse(answer).at("visible").as_bool();
+  const char* const sentence = visible ? "a message is visible\n" : "no message came\n";
+  print(flags.flag("json") ? answer : sentence);
   return visible ? kFine : kCheckFailed;
 }
 
@@ -93,8 +95,7 @@ std::vector<Command> reading_commands() {
       {.name = "counters",
        .summary = "Show a running server's transactions and their cost",
        .examples = "lazuli counters\nlazuli counters --reset",
-       .options = Remote::with_options(
-           {{"--reset", "", "Set them to zero"}, {"--json", "", "Print one JSON document"}}),
+       .options = Remote::with_options({{"--reset", "", "Set them to zero"}}),
        .run = counters},
       {.name = "history",
        .summary = "Show or follow a running server's latest calls",
@@ -104,8 +105,7 @@ std::vector<Command> reading_commands() {
                                         {"--operation", "GLOB", "Only these operations"},
                                         {"--resource", "GLOB", "Only these queues and containers"},
                                         {"--client", "GLOB", "Only these clients"},
-                                        {"--errors", "", "Only failed calls"},
-                                        {"--json", "", "Print one JSON document"}}),
+                                        {"--errors", "", "Only failed calls"}}),
        .run = history},
       {.name = "arrivals",
        .summary = "Print when a running server's messages were put, as CSV for compare",

@@ -21,6 +21,7 @@ std::string from_environment(const char* name, const char* fallback) {
 std::vector<Option> Remote::with_options(std::vector<Option> own) {
   own.insert(own.end(), {{"--url", "URL",
                           "The server's Queue address ($LAZULI_URL, or http://127.0.0.1:10001)"},
+                         {"--json", "", "Print one JSON document"},
                          {"--account", "NAME", "The account (the default one)"},
                          {"--token", "TOKEN", "The control token, if it has one ($LAZULI_TOKEN)"}});
   return own;

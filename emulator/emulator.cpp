@@ -45,10 +45,20 @@ std::shared_ptr<Account> Emulator::open(const AccountSetup& setup,
                                                           .blob_features = options_.blob_features},
                                            std::move(journal));
   if (!blob_url_.empty()) account->set_blob_url(blob_url_);
-  for (const FaultRule& rule : standing_rules_) {
-    if (matches_glob(rule.match.account, setup.name)) account->add_fault(rule);
-  }
+  add_standing_rules(*account);
   return accounts_[setup.name] = account;
+}
+
+void Emulator::add_standing_rules(Account& account) const {
+  for (const FaultRule& rule : standing_rules_) {
+    if (matches_glob(rule.match.account, account.name())) account.add_fault(rule);
+  }
+}
+
+void Emulator::reset_account(Account& account) {
+  account.reset();
+  const std::scoped_lock lock(mutex_);
+  add_standing_rules(account);
 }
 
 std::shared_ptr<Account> Emulator::find_account(std::string_view name) const {

@@ -69,6 +69,9 @@ class Emulator {
   /// Deletes an account that `create_account` made, with its data. Throws `InputError` on others.
   void drop_account(const std::string& name);
 
+  /// As `Account::reset`, but it gets the rules that a new account of its name would.
+  void reset_account(Account& account);
+
   /// Adds the rule to each account that `match.account` fits, now or later; each counts for itself.
   FaultReport add_fault(const FaultRule& rule);
   /// Both are globs. Accounts made later no longer get the rules.
@@ -87,6 +90,8 @@ class Emulator {
 
  private:
   std::shared_ptr<Account> open(const AccountSetup& setup, std::unique_ptr<Journal> journal);
+
+  void add_standing_rules(Account& account) const;
 
   EmulatorOptions options_;
   std::unique_ptr<DataFolder> folder_;

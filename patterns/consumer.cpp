@@ -71,8 +71,7 @@ Task<> consume(Context& context, ConsumerOptions options, Handler handler) {
     }
     must_probe = as_functions && failed;
     // A failed get may have used up a signal, so it is repeated soon.
-    const std::optional<Duration> pause =
-        notified && failed ? Seconds{1} : backoff.next(context.random());
+    const Duration pause = notified && failed ? Seconds{1} : backoff.next(context.random());
     co_await context.idle(pause, signal);
   }
   co_await deliveries.wait();

@@ -14,7 +14,7 @@ Task<Result<typename R::Reply>> call_with_retries(Context& context, R request) {
   while (true) {
     auto result = co_await context.call(request);
     if (result || !is_transient(result.error()) || context.now() >= deadline) co_return result;
-    const Duration pause = backoff.next(context.random()).value_or(Duration{0});
+    const Duration pause = backoff.next(context.random());
     co_await context.sleep(pause);
   }
 }

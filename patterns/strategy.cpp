@@ -67,8 +67,8 @@ std::string Strategy::text() const {
   return name + ":" + (has_two ? format_duration(first) + "," : "") + format_duration(cap);
 }
 
-std::optional<Duration> Backoff::grow(Random& random) {
-  if (strategy_.cap == Duration{0}) return std::nullopt;
+Duration Backoff::grow(Random& random) {
+  if (strategy_.cap == Duration{0}) return kEndless;
   const int earlier = waits_++;
   Duration wait = strategy_.first;
   if (strategy_.kind == Strategy::Kind::linear) {

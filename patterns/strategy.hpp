@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -55,12 +54,12 @@ class Backoff {
  public:
   explicit Backoff(const Strategy& strategy) : strategy_(strategy) {}
 
-  /// Absent for a wait without end.
-  std::optional<Duration> next(Random& random) { return capped_ ? strategy_.cap : grow(random); }
+  /// It may be `kEndless`.
+  Duration next(Random& random) { return capped_ ? strategy_.cap : grow(random); }
   void reset() { *this = Backoff(strategy_); }
 
  private:
-  std::optional<Duration> grow(Random& random);
+  Duration grow(Random& random);
 
   Strategy strategy_;
   int waits_ = 0;

@@ -174,7 +174,11 @@ void Simulator::arrive(PendingStep& step, FaultKind fault) {
   }
   if (fault == FaultKind::error) fail(step.slot, errors::kServerBusy);
   if (fault == FaultKind::lost_reply) fail(step.slot, kNoReply);
-  step.answer_after(step.reply_delay);
+  if (step.reply_delay == Duration{0}) {
+    step.answer_now();
+  } else {
+    step.answer_after(step.reply_delay);
+  }
 }
 
 template <Request R>

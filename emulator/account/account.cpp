@@ -135,8 +135,10 @@ Result<> Account::settle(const std::shared_ptr<Batch>& batch) {
 
 void Account::count_refusal(const CallHead& call, const Error& error, bool authenticated) {
   const std::scoped_lock lock(mutex_);
-  publish({.head = call, .time = clock_.now(), .error = &error, .authenticated = authenticated},
-          nullptr);
+  CallFacts facts(call, clock_.now());
+  facts.error = &error;
+  facts.authenticated = authenticated;
+  publish(facts, nullptr);
 }
 
 std::optional<CorsRule> Account::cors_rule(Service service, std::string_view origin,

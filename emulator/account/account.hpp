@@ -243,13 +243,13 @@ class Account {
 
   template <Request R>
   ResultOf<R> pass(const R& request, const Caller& caller, const Disturbance* disturbance) {
-    CallFacts facts{
-        .head = head_of(request, caller), .time = clock_.now(), .counted = caller.counted};
+    CallFacts facts(head_of(request, caller), clock_.now());
+    facts.counted = caller.counted;
     if (subscribed_) before_event(facts);
     ResultOf<R> result =
         apply(request, {.now = facts.time, .version = caller.version}, disturbance);
     facts.applied = result.ok();
-    facts.usage = usage_of(request, result);
+    measure(request, result, facts.usage);
     if constexpr (std::same_as<R, PutMessage>) {
       facts.usage.repeated_put =
           facts.applied && meter_.seen_before(caller.request_id, request.text);

@@ -41,7 +41,7 @@ void Account::ring_all_watchers() {
 
 MessageWatch Account::watch_for_message(const std::string& queue, Duration time_left) {
   std::shared_ptr<Bell> bell = watch(queue);  // Before the look, so that no change falls between.
-  const Duration wait = time_to_message(queue).value_or(Duration::max());
+  const Duration wait = time_to_message(queue).value_or(kEndless);
   if (wait == Duration{0} || time_left <= Duration{0}) return {.visible = wait == Duration{0}};
   return {.bell = std::move(bell),
           .look_again_in = clock().frozen ? time_left : std::min(wait, time_left)};
@@ -138,7 +138,7 @@ void Account::deliver_to_queue(Parcel parcel) {
 
 Duration Account::collect_events(std::vector<Parcel>& due, std::size_t limit) {
   const std::scoped_lock lock(mutex_);
-  if (!subscribed_) return Duration::max();
+  if (!subscribed_) return kEndless;
   commit_staged();
   const Time now = clock_.now();
   Outbox& outbox = controls_->outbox;
@@ -156,7 +156,7 @@ Duration Account::collect_events(std::vector<Parcel>& due, std::size_t limit) {
   }
   commit_staged();
   const Duration wait = std::max(outbox.next_due() - now, Duration{0});
-  return clock_.setting.frozen_at && wait > Duration{0} ? Duration::max() : wait;
+  return clock_.setting.frozen_at && wait > Duration{0} ? kEndless : wait;
 }
 
 void Account::finish_event(Parcel parcel, int status, std::string_view problem) {

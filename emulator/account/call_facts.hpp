@@ -9,8 +9,10 @@ namespace lazuli {
 
 /// A finished call, as the counters and the request log take it. It owns none of its text.
 struct CallFacts {
-  CallHead head{};
-  Time time{};
+  CallFacts(const CallHead& head, Time time) : head(head), time(time) {}
+
+  CallHead head;
+  Time time;
   /// What the caller is told; null for a success.
   const Error* error = nullptr;
   Usage usage{};

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "emulator/core/glob.hpp"
-#include "emulator/core/names.hpp"
 #include "emulator/core/quantity.hpp"
 #include "emulator/core/text.hpp"
 
@@ -96,17 +95,6 @@ void check_settings(const FaultRule& rule) {
           "a rule's name is one line of at most 100 bytes, without * ? or [");
 }
 
-void check_resource(const std::string& pattern) {
-  const std::string_view name = cut(pattern, '/').first;
-  const bool possible =
-      has_wildcard(name) ? name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-*?[]!$") ==
-                               std::string::npos
-                         : name.starts_with('$') || check_resource_name(name).ok();
-  require(possible,
-          "the resource '" + pattern +
-              "' can never match: names have 3 to 63 lower-case letters, digits and dashes");
-}
-
 /// Why a rule cannot touch an operation; empty if it can.
 std::string_view obstacle(const FaultRule& rule, const OperationInfo& operation) {
   if (changes_delivery(rule.type) && operation.operation != Operation::get_messages) {
@@ -142,7 +130,7 @@ std::bitset<kOperations.size()> operations_of(const FaultRule& rule) {
 
 FaultReport FaultRules::add(FaultRule rule) {
   check_settings(rule);
-  check_resource(rule.match.resource);
+  check_resource_glob(rule.match.resource);
   if (is_error(rule.type)) complete_error(rule);
   if (!rule.times && (rule.nth || rule.type == FaultType::outage)) rule.times = 1;
   Entry entry;

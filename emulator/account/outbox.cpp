@@ -28,6 +28,7 @@ void check(const Subscription& subscription) {
   require(subscription.name.size() <= 100 && is_header_text(subscription.name) &&
               !has_wildcard(subscription.name),
           "a subscription's name is one line of at most 100 bytes, without * ? or [");
+  check_resource_glob(subscription.resource);
   if (!wants(subscription, EventType::message_visible)) return;
   require(subscription.events.size() == 1, "message_visible needs a subscription of its own");
   require(check_resource_name(subscription.resource).ok(),

@@ -17,9 +17,8 @@ struct Usage {
 };
 
 template <Request R>
-Usage usage_of(const R& request, const ResultOf<R>& result) {
+void measure(const R& request, const ResultOf<R>& result, Usage& usage) {
   using Reply = typename R::Reply;
-  Usage usage;
   if constexpr (std::same_as<R, PutMessage>) {
     usage.bytes_in = request.text.size();
   } else if constexpr (std::same_as<R, UpdateMessage>) {
@@ -29,13 +28,19 @@ Usage usage_of(const R& request, const ResultOf<R>& result) {
   } else if constexpr (std::same_as<R, GetBlob>) {
     usage.bytes_out = result ? result->content.size() : 0;
   } else if constexpr (std::same_as<Reply, std::vector<Message>>) {
-    if (!result) return usage;
+    if (!result) return;
     usage.empty_poll = result->empty();
     for (const Message& message : *result) {
       usage.bytes_out += message.text.size();
       if (std::same_as<R, GetMessages> && message.dequeue_count > 1) ++usage.redeliveries;
     }
   }
+}
+
+template <Request R>
+Usage usage_of(const R& request, const ResultOf<R>& result) {
+  Usage usage;
+  measure(request, result, usage);
   return usage;
 }
 

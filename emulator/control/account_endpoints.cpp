@@ -41,7 +41,7 @@ void drop_account(Call& call) {
 
 void reset_account(Call& call) {
   call.body.allow({});
-  call.account()->reset();
+  call.site.emulator->reset_account(*call.account());
   call.answer({{"reset", call.account()->name()}});
 }
 

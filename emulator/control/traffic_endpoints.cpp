@@ -6,6 +6,7 @@
 #include "emulator/control/endpoint.hpp"
 #include "emulator/control/metrics.hpp"
 #include "emulator/core/bell.hpp"
+#include "emulator/core/glob.hpp"
 
 namespace lazuli::control {
 namespace {
@@ -77,7 +78,9 @@ HistoryQuery read_history_query(const Node& node) {
   HistoryQuery query{.errors_only = node.flag("errors")};
   node.read("after", query.after, count_parser<std::uint64_t>(0));
   node.read("limit", query.limit, count_parser<std::size_t>(1, RequestLog::kMaxCalls));
-  node.read("operation", query.operation);
+  node.read("operation", query.operation, [](const std::string& glob) {
+    return has_wildcard(glob) ? glob : std::string(choose_row(glob, kOperations, "operation").name);
+  });
   node.read("resource", query.resource);
   node.read("client", query.client);
   return query;

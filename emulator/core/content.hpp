@@ -17,6 +17,8 @@ class Piece {
   [[nodiscard]] virtual std::uint64_t size() const = 0;
   /// Fills `into` from `offset` on. Safe from any thread; throws if the disk fails.
   virtual void read(std::uint64_t offset, std::span<char> into) const = 0;
+  /// The file that holds exactly these bytes, for the kernel to send from; empty if there is none.
+  [[nodiscard]] virtual std::string file() const { return {}; }
 };
 
 using PiecePtr = std::shared_ptr<const Piece>;

@@ -16,4 +16,7 @@ inline bool has_wildcard(std::string_view pattern) {
   return pattern.find_first_of("*?[") != std::string_view::npos;
 }
 
+/// Throws `InputError` if no queue, container or `container/blob` could fit `pattern`.
+void check_resource_glob(const std::string& pattern);
+
 }  // namespace lazuli

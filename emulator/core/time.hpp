@@ -14,6 +14,9 @@ using Time = std::chrono::sys_time<Duration>;
 /// The last second of the year 9999, which is how Azure writes "does not expire".
 inline constexpr Time kNever{Seconds{253'402'300'799}};
 
+/// A wait that no time ends.
+inline constexpr Duration kEndless = Duration::max();
+
 inline Time real_now() {
   return std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
 }

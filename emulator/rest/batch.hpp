@@ -21,7 +21,7 @@ class PartExchange final : public http::Exchange {
   Task<http::BodyState> read_body(std::uint64_t /*limit*/) override {
     co_return http::BodyState::complete;
   }
-  Task<> stream_body(const std::function<void(std::string_view)>& /*sink*/) override { co_return; }
+  Task<> stream_body(std::span<const http::Sink> /*sinks*/) override { co_return; }
   Task<> offload(const std::function<void()>& work) override { return batch_->offload(work); }
   Task<> yield() override { return batch_->yield(); }
   Task<> wait(Duration timeout, Bell* bell) override { return batch_->wait(timeout, bell); }

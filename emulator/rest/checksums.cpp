@@ -28,11 +28,6 @@ Digests::Digests(const Call& call, bool both) {
   if (call.version >= kCrc64Version && (both || !gets_md5)) crc64_.emplace();
 }
 
-void Digests::add(std::string_view bytes) {
-  if (md5_) md5_->add(bytes);
-  if (crc64_) crc64_->add(bytes);
-}
-
 void Digests::finish(Call& call, std::string_view md5_header, std::string_view crc64_header) {
   if (md5_) call.upload_md5 = md5_->finish();
   if (crc64_) call.upload_crc64 = crc64_->base64();

@@ -18,7 +18,17 @@ class Digests {
   /// `both` adds the MD5 in any case.
   Digests(const Call& call, bool both);
 
-  void add(std::string_view bytes);
+  void add(std::string_view bytes) {
+    add_to_md5(bytes);
+    add_to_crc64(bytes);
+  }
+  // These two may run at the same time.
+  void add_to_md5(std::string_view bytes) {
+    if (md5_) md5_->add(bytes);
+  }
+  void add_to_crc64(std::string_view bytes) {
+    if (crc64_) crc64_->add(bytes);
+  }
   /// Puts them in the call, and fails it if the request's headers of these names claim others.
   void finish(Call& call, std::string_view md5_header = "Content-MD5",
               std::string_view crc64_header = "x-ms-content-crc64");

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -90,6 +91,8 @@ struct Response {
   }
 };
 
+using Sink = std::function<void(std::string_view part)>;
+
 enum class BodyState : std::uint8_t { complete, too_large, malformed };
 
 /// Thrown through a handler when its client goes away in the middle of a request.
@@ -103,8 +106,9 @@ class Exchange {
 
   /// Reads the body into `request.body`.
   virtual Task<BodyState> read_body(std::uint64_t limit) = 0;
-  /// Hands the body in parts to `sink`, on another thread. It needs a `Content-Length`.
-  virtual Task<> stream_body(const std::function<void(std::string_view)>& sink) = 0;
+  /// Hands the body in parts to each sink, side by side on other threads. It needs a
+  /// `Content-Length`.
+  virtual Task<> stream_body(std::span<const Sink> sinks) = 0;
   /// Runs slow work on another thread, and passes on what it throws.
   virtual Task<> offload(const std::function<void()>& work) = 0;
   /// Lets the other requests that are ready go first.

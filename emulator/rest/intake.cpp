@@ -65,21 +65,25 @@ Task<> take_upload(http::Exchange& exchange, Call& call, Body body) {
       small ? writer_to_memory(size) : call.account->open_writer(size);
   Digests digests(call, body == Body::blob);
   StructuredReader reader(whole, size);
-  const std::function<void(std::string_view)> store = [&](std::string_view part) {
-    digests.add(part);
-    writer->write(part);
+  // The MD5 takes as long as all else together, so it gets a thread of its own.
+  const std::array<http::Sink, 2> plain{[&](std::string_view part) { digests.add_to_md5(part); },
+                                        [&](std::string_view part) {
+                                          digests.add_to_crc64(part);
+                                          writer->write(part);
+                                        }};
+  const http::Sink store = [&](std::string_view part) {
+    for (const http::Sink& sink : plain) sink(part);
   };
-  const std::function<void(std::string_view)> unwrap = [&](std::string_view part) {
-    reader.feed(part, store);
-  };
-  const std::function<void(std::string_view)>& take = structured ? unwrap : store;
+  const http::Sink unwrap = [&](std::string_view part) { reader.feed(part, store); };
+  const std::span<const http::Sink> sinks =
+      structured ? std::span(&unwrap, 1) : std::span<const http::Sink>(plain);
   const std::function<void()> finish = [&] { call.upload = Content(writer->finish()); };
   if (small) {
     co_await buffer_body(exchange, call, body, whole);
-    take(call.request.body);
+    for (const http::Sink& sink : sinks) sink(call.request.body);
     finish();
   } else {
-    co_await exchange.stream_body(take);
+    co_await exchange.stream_body(sinks);
     co_await exchange.offload(finish);
   }
   if (structured) {

@@ -1,10 +1,14 @@
 #include "emulator/server/connection.hpp"
 
+#include <fcntl.h>
+
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/http/status.hpp>
 
 #include "emulator/core/bell.hpp"
+#include "emulator/server/errands.hpp"
+#include "emulator/store/file.hpp"
 
 namespace lazuli::http {
 namespace {
@@ -124,32 +128,33 @@ Task<BodyState> Connection::read_body(std::uint64_t limit) {
   co_return BodyState::complete;
 }
 
-Task<> Connection::stream_body(const std::function<void(std::string_view)>& sink) {
-  const std::function<void()> pass_on = [&] { sink(request.body); };
-  while (!parser_->is_done()) {
-    co_await read_more_body(kPart);
-    if (request.body.size() >= kPart || parser_->is_done()) {
-      co_await offload(pass_on);
+// The sinks work on one part while the next is read.
+Task<> Connection::stream_body(std::span<const Sink> sinks) {
+  Errands errands(*endpoint_->pool, socket_.get_executor());
+  std::string part;
+  std::exception_ptr failure;
+  try {
+    while (!parser_->is_done()) {
+      co_await read_more_body(kPart);
+      if (request.body.size() < kPart && !parser_->is_done()) continue;
+      co_await errands.finish();
+      part.swap(request.body);
       request.body.clear();
+      for (const Sink& sink : sinks) errands.start([&sink, &part] { sink(part); });
     }
+  } catch (...) {
+    failure = std::current_exception();
   }
+  co_await errands.finish();
+  if (failure) std::rethrow_exception(failure);
   input_.shrink_to_fit();
   sealed_input_.shrink_to_fit();
 }
 
 Task<> Connection::offload(const std::function<void()>& work) {
-  std::exception_ptr failure;
-  co_await Async([&](auto done) {
-    asio::post(*endpoint_->pool, [&work, &failure, done, loop = socket_.get_executor()] {
-      try {
-        work();
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      asio::post(loop, done);
-    });
-  });
-  if (failure) std::rethrow_exception(failure);
+  Errands errands(*endpoint_->pool, socket_.get_executor());
+  errands.start([&work] { work(); });
+  co_await errands.finish();
 }
 
 Task<> Connection::yield() {
@@ -226,19 +231,43 @@ Task<> Connection::respond() {
     if (response.content.size() <= kPart / 2) {
       response.content.read_into(output_);
     } else {
-      std::uint64_t sent = 0;
-      const std::function<void()> read_part = [&] {
-        response.content.slice(sent, kPart).read_into(output_);
-      };
-      for (; sent < response.content.size(); sent += kPart) {
-        co_await offload(read_part);
-        co_await flush();
-      }
+      co_await send_large(response.content);
     }
   }
   co_await flush();
   // A pipelining client never makes this connection wait, so give the others a turn.
   if (input_.size() != 0) co_await yield();
+}
+
+Task<> Connection::send_large(const Content& content) {
+  for (std::uint64_t sent = 0; sent < content.size();) {
+    const Content part = content.slice(sent, kPart);
+    const Content::Extent& extent =
+        *std::ranges::upper_bound(content.extents(), sent, {}, &Content::Extent::end);
+    const std::string file =
+        tls_ == nullptr && part.extents().size() == 1 ? extent.piece->file() : "";
+    if (file.empty()) {
+      const std::function<void()> read = [&] { part.read_into(output_); };
+      co_await offload(read);
+      sent += part.size();
+      co_await flush();
+      continue;
+    }
+    // From the page cache to the socket, on a worker since the disk may be slow.
+    const std::uint64_t wanted = std::min<std::uint64_t>(extent.end - sent, 32 * kPart);
+    std::uint64_t taken = 0;
+    const std::function<void()> send_file = [&] {
+      taken =
+          File(file, O_RDONLY).send(part.extents().front().offset, wanted, socket_.native_handle());
+    };
+    co_await flush();
+    co_await offload(send_file);
+    sent += taken;
+    if (taken == wanted) continue;
+    const Completion ready =
+        co_await Async([&](auto done) { socket_.async_wait(Socket::wait_write, std::move(done)); });
+    if (ready.error) throw ConnectionLost{};
+  }
 }
 
 Task<> Connection::flush() {

@@ -31,7 +31,7 @@ class Connection final : public Exchange {
   Task<> run();
 
   Task<BodyState> read_body(std::uint64_t limit) override;
-  Task<> stream_body(const std::function<void(std::string_view)>& sink) override;
+  Task<> stream_body(std::span<const Sink> sinks) override;
   Task<> offload(const std::function<void()>& work) override;
   Task<> yield() override;
   Task<> wait(Duration timeout, Bell* bell) override;
@@ -46,6 +46,7 @@ class Connection final : public Exchange {
   Task<bool> fill_from_socket(boost::beast::flat_buffer& buffer, std::size_t room);
   Task<> respond();
   Task<> send_impaired();
+  Task<> send_large(const Content& content);
   void write_head(std::uint64_t length);
   Task<> flush();
   /// Sends `bytes` as they are, and empties them.

@@ -2,7 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include <cerrno>
 #include <system_error>
@@ -35,6 +38,23 @@ void File::read(std::uint64_t offset, std::span<char> into) const {
     into = into.subspan(static_cast<std::size_t>(count));
     offset += static_cast<std::uint64_t>(count);
   }
+}
+
+std::uint64_t File::send(std::uint64_t offset, std::uint64_t length, int socket) const {
+  // Unlike send(2), sendfile(2) cannot be told not to raise SIGPIPE.
+  sigset_t broken_pipe{};
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
+  std::uint64_t sent = 0;
+  while (sent < length) {
+    auto position = static_cast<off_t>(offset + sent);
+    const ssize_t count = sendfile(socket, descriptor_, &position, length - sent);
+    if (count < 0 && errno == EAGAIN) break;
+    if (count <= 0) fail(count == 0 ? ENODATA : errno);
+    sent += static_cast<std::uint64_t>(count);
+  }
+  return sent;
 }
 
 void File::start_sync() const { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }

@@ -18,6 +18,9 @@ class File {
 
   void append(std::string_view bytes);
   void read(std::uint64_t offset, std::span<char> into) const;
+  /// Sends as much as a non-blocking socket takes, and gives that amount. It leaves SIGPIPE blocked
+  /// on the calling thread.
+  [[nodiscard]] std::uint64_t send(std::uint64_t offset, std::uint64_t length, int socket) const;
   /// Starts writing to disk without waiting, so that a later `sync` has little left to do.
   void start_sync() const;
   void sync() const;

@@ -50,6 +50,9 @@ class StoredPiece final : public Piece {
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
   void read(std::uint64_t offset, std::span<char> into) const override;
+  [[nodiscard]] std::string file() const override {
+    return address_.in_file ? storage_->file_of(address_.id).string() : "";
+  }
   [[nodiscard]] std::int64_t id() const { return address_.id; }
   [[nodiscard]] bool belongs_to(const Storage& storage) const { return storage_.get() == &storage; }
 

@@ -64,9 +64,15 @@ class PendingStep : public Suspension {
     answered_ = true;
     wake_after(delay);
   }
-  void await_suspend(std::coroutine_handle<> coroutine) {
-    waiter = coroutine;
+  /// Likewise with no delay. A step that has not waited yet then never suspends.
+  void answer_now() {
+    answered_ = true;
+    if (waiter) wake_after(Duration{0});
+  }
+  bool await_suspend(std::coroutine_handle<> coroutine) {
     wake();
+    waiter = coroutine;
+    return !answered_ || is_set();
   }
 
   AnySlot slot;
@@ -90,7 +96,7 @@ class [[nodiscard]] StepAwaiter final : public PendingStep {
       : PendingStep(context, &typed_), typed_{.request = &request} {}
 
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a step resumes only once it is answered.
- Result<typename R::Reply> await_resume() { return *std::move(typed_.result); }
+  Result<typename R::Reply> await_resume() { return *std::move(typed_.result); }
 
  private:
   Slot<R> typed_;
@@ -104,7 +110,7 @@ class [[nodiscard]] Wait final : public Suspension {
       boost::intrusive::link_mode<boost::intrusive::auto_unlink>>;
 
  public:
-  Wait(Context& context, std::optional<Duration> timeout, Event* event, bool ends_on_stop)
+  Wait(Context& context, Duration timeout, Event* event, bool ends_on_stop)
       : Suspension(context), timeout_(timeout), event_(event), ends_on_stop_(ends_on_stop) {}
 
   void await_suspend(std::coroutine_handle<> coroutine);
@@ -121,7 +127,7 @@ class [[nodiscard]] Wait final : public Suspension {
   using List = boost::intrusive::list<Wait, boost::intrusive::member_hook<Wait, Hook, hook>,
                                       boost::intrusive::constant_time_size<false>>;
 
-  std::optional<Duration> timeout_;
+  Duration timeout_;
   Event* event_;
   bool ends_on_stop_;
   Hook event_hook_;
@@ -165,13 +171,9 @@ class Context {
 
   Wait sleep(Duration duration) { return {*this, duration, nullptr, false}; }
   /// Until `event` is set, or for `timeout`.
-  Wait wait(Event& event, std::optional<Duration> timeout = {}) {
-    return {*this, timeout, &event, false};
-  }
+  Wait wait(Event& event, Duration timeout = kEndless) { return {*this, timeout, &event, false}; }
   /// Like `wait`, but a request to stop ends it too.
-  Wait idle(std::optional<Duration> timeout, Event* event = nullptr) {
-    return {*this, timeout, event, true};
-  }
+  Wait idle(Duration timeout, Event* event = nullptr) { return {*this, timeout, event, true}; }
 
   /// Is set by each signal on `channel`. Asking for it makes this process a listener.
   Event& signals(const std::string& channel) { return signals_[channel]; }
@@ -231,7 +233,7 @@ inline void Wait::await_suspend(std::coroutine_handle<> coroutine) {
     wake_after(Duration{0});
     return;
   }
-  if (timeout_) wake_after(*timeout_);
+  if (timeout_ != kEndless) wake_after(timeout_);
   if (event_ != nullptr) event_->waits_.push_back(*this);
   if (ends_on_stop_) context().idlers_.push_back(*this);
 }

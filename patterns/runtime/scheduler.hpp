@@ -19,6 +19,8 @@ class Alarm {
   Alarm& operator=(const Alarm&) = delete;
   virtual ~Alarm() { cancel(); }
 
+  [[nodiscard]] bool is_set() const { return scheduler_ != nullptr; }
+
  private:
   friend class Scheduler;
   virtual void ring() = 0;
@@ -74,7 +76,7 @@ class Scheduler {
     }
   };
 
-  void put(std::size_t place, const Entry& entry) {
+  void put(std::size_t place, Entry entry) {
     heap_[place] = entry;
     entry.alarm->place_ = place;
   }

@@ -31,6 +31,14 @@ std::string times_text(std::int64_t count) {
   return count == 2 ? "twice" : fmt::format("{} times", count);
 }
 
+std::size_t occurrences(std::string_view text, std::string_view job) {
+  std::size_t count = 0;
+  for (std::size_t place = text.find(job); place != std::string_view::npos;
+       place = text.find(job, place + 1))
+    ++count;
+  return count;
+}
+
 class Checker {
  public:
   explicit Checker(const Run& run) : run_(&run), expect_(&run.expect), tracer_(run) {}
@@ -86,8 +94,8 @@ class Checker {
       read_delivery(entry, message);
     } else if (entry.operation == Operation::put_message) {
       undeleted_[message.name] = {&entry, &message};
-      if (!expect_->is_final(entry.resource) || entry.caller.empty()) return;
       const bool is_outcome = std::ranges::count(expect_->reach_queues, entry.resource) != 0;
+      if (entry.caller.empty() || (!is_outcome && !expect_->is_poison(entry.resource))) return;
       for (const std::string& job : tracer_.jobs_behind(message.text)) {
         fates_[job].outcomes += is_outcome ? 1 : 0;
         fates_[job].set_aside = fates_[job].set_aside || !is_outcome;
@@ -116,12 +124,17 @@ class Checker {
     };
     const bool is_outcome = tracer_.is_outcome_blob(path);
     if (!is_outcome && std::ranges::none_of(expect_->reach_blobs, shares_container)) return;
-    // One blob may gather many jobs, so a write counts for those that it carries itself.
+    // One blob may gather many jobs, so a write counts for those that it adds.
     Tracer::Names jobs = tracer_.jobs_in(blob.name);
     if (jobs.empty())
       jobs = blob.content.size() == 0 ? tracer_.jobs_in_blob(path)
                                       : tracer_.jobs_in(blob.content.bytes());
+    const bool by_content = tracer_.jobs_in(blob.name).empty() && blob.content.size() != 0;
+    const std::string content = by_content ? blob.content.bytes() : "";
+    const std::string before = std::exchange(contents_[path], content);
     for (const std::string& job : jobs) {
+      const std::size_t earlier = occurrences(before, job);
+      if (before != content && earlier != 0 && occurrences(content, job) <= earlier) continue;
       JobFate& fate = fates_[job];
       fate.outcomes += is_outcome ? 1 : 0;
       fate.rewrites = std::max(fate.rewrites, ++blob_writes_[{path, job}]);
@@ -228,6 +241,7 @@ class Checker {
   std::map<std::string_view, std::pair<const Entry*, const Subject*>> undeleted_;
   std::map<std::pair<std::string_view, std::string_view>, std::int64_t> deliveries_;
   std::map<std::pair<std::string, std::string>, std::int64_t> blob_writes_;
+  std::map<std::string, std::string> contents_;
   std::vector<Ticket> tickets_;
   std::vector<Finding> findings_;
 };
@@ -235,5 +249,21 @@ class Checker {
 }  // namespace
 
 std::vector<Finding> check(const Run& run) { return Checker(run).judge(); }
+
+void require_distinct_jobs(const Run& run) {
+  if (std::ranges::count(check(run), duplicated, &Finding::kind) == 0) return;
+  const Tracer tracer(run);
+  for (const Entry& entry : run.history) {
+    if (entry.operation != Operation::put_message ||
+        std::ranges::count(run.expect.reach_queues, entry.resource) == 0)
+      continue;
+    const Tracer::Names jobs = tracer.jobs_in(entry.subjects.at(0).text);
+    if (jobs.size() < 2) continue;
+    throw InputError(
+        fmt::format("one result holds both '{}' and '{}', so a loss of either could go unseen; "
+                    "give the jobs texts that cannot turn up by chance, such as order-1",
+                    jobs[0], jobs[1]));
+  }
+}
 
 }  // namespace lazuli::sim

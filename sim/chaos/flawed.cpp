@@ -30,7 +30,7 @@ Task<> delete_then_work(Context& context, ConsumerOptions options, Work work) {
   while (true) {
     const auto batch = co_await context.call(get);
     if (!batch || batch->empty()) {
-      const std::optional<Duration> pause = backoff.next(context.random());
+      const Duration pause = backoff.next(context.random());
       co_await context.idle(pause);
       continue;
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -55,12 +56,16 @@ struct Expectations {
   /// A message that is delivered this often is looping; so is a text, at twice as often.
   std::int64_t looping_after = 12;
 
+  /// The queues that a program has been seen to poll.
+  std::set<std::string> polled{};
+
   [[nodiscard]] bool is_poison(const std::string& queue) const {
     return queue.ends_with("-poison") || std::ranges::count(poison_queues, queue) != 0;
   }
   /// Whether messages are meant to rest in it.
   [[nodiscard]] bool is_final(const std::string& queue) const {
-    return is_poison(queue) || std::ranges::count(reach_queues, queue) != 0;
+    return is_poison(queue) ||
+           (std::ranges::count(reach_queues, queue) != 0 && !polled.contains(queue));
   }
 };
 

@@ -66,8 +66,10 @@ class Search {
       cover_seeds();
     }
     std::vector<std::pair<FindingKind, Attempt>> best(best_.begin(), best_.end());
-    std::ranges::sort(best, {}, [&](const auto& entry) { return std::pair{!is_failure(entry.first, options_->exactly_once), entry.first}; });
- result_.examples.resize(best.size());
+    std::ranges::sort(best, {}, [&](const auto& entry) {
+      return std::pair{!is_failure(entry.first, options_->exactly_once), entry.first};
+    });
+    result_.examples.resize(best.size());
     for_each_index(best.size(), options_->execution.threads, [&](std::size_t index) {
       result_.examples[index] = example_of(best[index].first, best[index].second);
     });
@@ -220,7 +222,10 @@ SearchResult::Verdict SearchResult::verdict() const {
     return is_failure(example.finding.kind, exactly_once);
   };
   if (std::ranges::any_of(examples, fails)) return Verdict::failed;
-  return faults_fired == 0 ? Verdict::inconclusive : Verdict::passed;
+  const bool steps_untried = std::ranges::any_of(coverage, [](const Coverage& stage) {
+    return stage.stage == "1 fault" && stage.run < stage.planned;
+  });
+  return faults_fired == 0 || steps_untried ? Verdict::inconclusive : Verdict::passed;
 }
 
 SearchResult search(const Runner& runner, const SearchOptions& options) {

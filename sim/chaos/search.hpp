@@ -58,14 +58,14 @@ struct SearchResult {
   std::array<std::int64_t, kFindingNames.size()> counts{};
   std::vector<Coverage> coverage{};
   /// One for each kind that showed, those that fail the search first.
- std::vector<Example> examples{};
+  std::vector<Example> examples{};
   bool exactly_once = false;
 
   [[nodiscard]] std::int64_t count(FindingKind kind) const {
     return counts.at(static_cast<std::size_t>(kind));
   }
   [[nodiscard]] bool cut_short() const;
-  /// A search in which no fault fired proves nothing, so it is never a pass.
+  /// A search is never a pass if no fault fired, or if a budget left some single fault untried.
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] bool passed() const { return verdict() == Verdict::passed; }
 };

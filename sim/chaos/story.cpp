@@ -85,6 +85,9 @@ class Teller {
     if (subject_.empty() || entry.note == subject_ || entry.kind == Entry::Kind::signal)
       return true;
     if (entry.subjects.empty()) return !entry.error.empty();
+    // A message that holds no job may be the subject in a form that was not recognised.
+    if (entry.operation == Operation::put_message && jobs_of(entry, entry.subjects.front()).empty())
+      return true;
     return std::ranges::any_of(entry.subjects, [&](const Subject& subject) {
       return std::ranges::count(jobs_of(entry, subject), subject_) != 0 ||
              text_of(subject) == subject_ || path_of(entry, subject) == subject_;
@@ -190,7 +193,7 @@ std::vector<StoryLine> tell(const Run& run, const std::string& subject) {
   for (std::size_t index = 0; index < all.size(); ++index) {
     const bool near_an_end = index < kLongestStory / 2 || index + (kLongestStory / 4) >= all.size();
     const bool has_room = all[index].is_fault && kept.size() < kLongestStory;
- if (!near_an_end && !has_room) {
+    if (!near_an_end && !has_room) {
       ++skipped;
       continue;
     }

@@ -1,5 +1,7 @@
 #include "sim/chaos/tracer.hpp"
 
+#include <boost/json/parse.hpp>
+
 #include "emulator/core/crypto.hpp"
 #include "emulator/core/glob.hpp"
 #include "emulator/core/text.hpp"
@@ -31,6 +33,12 @@ Names names_in(std::string_view text, const Names& names, bool whole_words_only)
     std::size_t start = name.empty() ? std::string_view::npos : text.find(name);
     for (int seen = 0; start != std::string_view::npos && seen < 100;
          start = text.find(name, start + 1), ++seen) {
+      const auto digit_at = [&](std::size_t place) {
+        return place < text.size() && is_digit(text[place]);
+      };
+      const std::size_t last = start + name.size() - 1;
+      if ((digit_at(start) && digit_at(start - 1)) || (digit_at(last) && digit_at(last + 1)))
+        continue;
       matches.push_back({.name = &name,
                          .start = start,
                          .whole_word = !is_word_letter(text, start - 1) &&
@@ -49,13 +57,33 @@ Names names_in(std::string_view text, const Names& names, bool whole_words_only)
   return found;
 }
 
+void append_strings(const boost::json::value& value, std::string& text) {
+  if (value.is_string()) text.append(value.get_string()).push_back('\n');
+  if (value.is_array()) {
+    for (const auto& item : value.get_array()) append_strings(item, text);
+  }
+  if (value.is_object()) {
+    for (const auto& field : value.get_object()) append_strings(field.value(), text);
+  }
+}
+
+/// The text, and if it is JSON with escapes, its strings as they read.
+std::string with_unescaped(std::string_view text) {
+  std::string both = std::string(text) + "\n";
+  boost::json::error_code not_json;
+  if (text.find('\\') != std::string_view::npos)
+    append_strings(boost::json::parse(text, not_json), both);
+  return both;
+}
+
 // Decoded first, since a short name can turn up in base64 by chance.
 Names names_in_either_form(std::string_view text, const Names& names, bool whole_words_only) {
   if (const auto exact = std::ranges::find(names, text); exact != names.end()) return {*exact};
   const std::optional<std::string> decoded = from_base64(text);
-  const Names found =
-      decoded && is_xml_text(*decoded) ? names_in(*decoded, names, whole_words_only) : Names{};
-  return found.empty() ? names_in(text, names, whole_words_only) : found;
+  const Names found = decoded && is_xml_text(*decoded)
+                          ? names_in(with_unescaped(*decoded), names, whole_words_only)
+                          : Names{};
+  return found.empty() ? names_in(with_unescaped(text), names, whole_words_only) : found;
 }
 
 }  // namespace

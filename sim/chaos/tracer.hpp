@@ -18,7 +18,7 @@ class Tracer {
 
   /// Each once.
   [[nodiscard]] const Names& jobs() const { return jobs_; }
-  /// The jobs inside a text, or inside what it decodes to from base64.
+  /// The jobs inside a text, or inside what it decodes to from base64 or JSON.
   [[nodiscard]] Names jobs_in(std::string_view text) const;
   /// Those, or else the jobs in the payloads that the text names.
   [[nodiscard]] Names jobs_behind(std::string_view text) const;

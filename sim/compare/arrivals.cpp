@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <span>
 
 #include "emulator/core/quantity.hpp"
 #include "emulator/core/text.hpp"
@@ -111,12 +112,25 @@ double ArrivalTimes::next_random_time() {
   return kEndOfTime;
 }
 
+Duration ArrivalTimes::recorded_time(std::size_t index) {
+  const std::span later = std::span(*arrivals_->recorded).subspan(index);
+  if (!arrivals_->whole_seconds) return later.front();
+  // The earliest of those that are still to come in this second, each uniform on what is left of
+  // it.
+  const auto left =
+      static_cast<double>(std::ranges::upper_bound(later, later.front()) - later.begin());
+  const double second = to_seconds(later.front());
+  seconds_ = std::max(seconds_, second);
+  seconds_ += (second + 1 - seconds_) * (1 - std::pow(random_.fraction(), 1 / left));
+  return from_seconds(seconds_);
+}
+
 std::optional<Duration> ArrivalTimes::next() {
   const std::int64_t index = given_++;
   if (arrivals_->shape == Arrivals::Shape::every) return arrivals_->interval * index;
   if (arrivals_->shape == Arrivals::Shape::recorded) {
     if (index >= std::ssize(*arrivals_->recorded)) return std::nullopt;
-    return (*arrivals_->recorded)[static_cast<std::size_t>(index)];
+    return recorded_time(static_cast<std::size_t>(index));
   }
   if (arrivals_->mean_rate() == 0) return std::nullopt;
   if (index % arrivals_->burst_size == 0) seconds_ = next_random_time();

@@ -35,6 +35,8 @@ struct Arrivals {
   Duration interval{};
   /// In order, from the first.
   std::shared_ptr<const std::vector<Duration>> recorded{};
+  /// Each recorded time is then spread over its second, or all would fall in step with the polls.
+  bool whole_seconds = false;
 };
 
 /// The times of one run's arrivals, in order, made as they are asked for.
@@ -47,6 +49,7 @@ class ArrivalTimes {
 
  private:
   double next_random_time();
+  Duration recorded_time(std::size_t index);
 
   const Arrivals* arrivals_;
   Random random_;

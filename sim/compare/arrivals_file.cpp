@@ -38,7 +38,9 @@ struct Reading {
 Offsets read_dates(std::string_view text, const ArrivalsLayout& layout,
                    std::optional<DateOrder> order) {
   std::vector<Reading> readings{{.order = order.value_or(DateOrder::month_first)}};
-  if (!order) readings.push_back({.order = DateOrder::day_first});
+  if (!order)
+    readings.insert(readings.end(),
+                    {{.order = DateOrder::day_first}, {.order = DateOrder::year_first}});
   layout.read(text, [&](const Row& row) {
     const std::string stamp = layout.time_in(row);
     for (Reading& reading : readings) {
@@ -53,10 +55,11 @@ Offsets read_dates(std::string_view text, const ArrivalsLayout& layout,
     return true;
   });
   for (Reading& reading : readings) reading.times = from_first(std::move(reading.times));
-  if (readings.front().times != readings.back().times) {
+  if (std::ranges::count(readings, readings.front().times, &Reading::times) !=
+      std::ssize(readings)) {
     throw InputError(
-        " the dates can be read with the month first or the day first; say which with --date-order "
-        "mdy or dmy");
+        " the dates can be read in more than one order; say which with --date-order mdy, dmy or "
+        "ymd");
   }
   return std::move(readings.front().times);
 }
@@ -104,12 +107,18 @@ Arrivals read_arrivals(const std::filesystem::path& file, const ArrivalsHints& h
     if (text.find('\0') != std::string_view::npos)
       throw InputError(" this is not UTF-8 text; save it as CSV in UTF-8");
     if (trim(text).empty()) throw InputError(" the file is empty");
- const ArrivalsLayout layout = ArrivalsLayout::of(text, hints);
-    return {.text = file.filename().string(),
+    const ArrivalsLayout layout = ArrivalsLayout::of(text, hints);
+    const auto offsets = std::make_shared<const Offsets>(
+        layout.numeric ? read_numbers(text, layout, hints.time_unit)
+                       : read_dates(text, layout, hints.date_order));
+    const std::string column = layout.header.empty() ? std::to_string(layout.column + 1)
+                                                     : valid_utf8(layout.header.substr(0, 64));
+    return {.text = fmt::format("{} (one message for each of {} rows, by column {})",
+                                file.filename().string(), offsets->size(), column),
             .shape = Arrivals::Shape::recorded,
-            .recorded = std::make_shared<const Offsets>(
-                layout.numeric ? read_numbers(text, layout, hints.time_unit)
-                               : read_dates(text, layout, hints.date_order))};
+            .recorded = offsets,
+            .whole_seconds = std::ranges::all_of(
+                *offsets, [](Duration offset) { return offset % Seconds{1} == Duration{0}; })};
   } catch (const InputError& cause) {
     throw InputError(file.string() + ":" + cause.what());
   }

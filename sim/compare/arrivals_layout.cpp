@@ -38,6 +38,23 @@ bool names_arrival(std::string_view header) {
   return std::ranges::count(kNames, bare_name(header)) != 0;
 }
 
+/// A column of dates may give each its midnight.
+std::string_view without_midnight(std::string_view date) {
+  const std::size_t colon = date.find(':');
+  if (colon == std::string_view::npos) return date;
+  const std::size_t start = std::min(date.find_last_of(" T", colon), colon);
+  const std::string_view time = date.substr(start + 1);
+  const bool is_midnight =
+      time.find_first_not_of("0:.Z") == std::string_view::npos || time == "12:00:00 AM";
+  return is_midnight ? date.substr(0, start) : date;
+}
+
+bool is_rest_of_time(std::string_view date, std::string_view next) {
+  if (equal_ignoring_case(next, "am") || equal_ignoring_case(next, "pm")) return true;
+  return next.find(':') != std::string_view::npos &&
+         without_midnight(date).find(':') == std::string_view::npos;
+}
+
 /// The first rows under one separator, and what they show of each column.
 class Sample {
  public:
@@ -54,15 +71,15 @@ class Sample {
     std::vector<std::pair<ArrivalsLayout, std::size_t>> scored;
     most = 0;
     for (std::size_t column = 0; column < width_; ++column) {
-      for (const auto& [split, numeric] : {std::pair{false, false}, {true, false}, {false, true}}) {
+      std::pair<ArrivalsLayout, std::size_t> best;
+      for (const auto& [split, numeric] : {std::pair{true, false}, {false, false}, {false, true}}) {
         ArrivalsLayout layout{
             .separator = separator_, .column = column, .split = split, .numeric = numeric};
         const std::size_t count = locate(layout);
-        if (count == 0) continue;
-        most = std::max(most, count);
-        scored.emplace_back(layout, count);
-        break;
+        if (count > best.second) best = {layout, count};
       }
+      most = std::max(most, best.second);
+      if (best.second != 0) scored.push_back(best);
     }
     std::vector<ArrivalsLayout> found;
     for (const auto& [layout, count] : scored) {
@@ -74,11 +91,17 @@ class Sample {
   [[nodiscard]] std::size_t width() const { return width_; }
 
  private:
+  bool is_time(std::string_view text) {
+    return std::ranges::any_of(
+        readers_, [&](TimestampReader& reader) { return reader.read(text).has_value(); });
+  }
+
   bool holds_time(const ArrivalsLayout& layout, const Row& row) {
     const std::string text = layout.time_in(row);
+    if (layout.split && !is_rest_of_time(row.cell(layout.column), row.cell(layout.column + 1)))
+      return false;
     if (layout.numeric) return parse_number<double>(text).has_value();
-    return text.find(':') != std::string::npos && !row.cell(layout.column).empty() &&
-           (month_first_.read(text) || day_first_.read(text));
+    return text.find(':') != std::string::npos && !row.cell(layout.column).empty() && is_time(text);
   }
 
   /// Fills in the header and the first line, and counts the rows with a time.
@@ -92,13 +115,11 @@ class Sample {
       data = first_time;
       // A spreadsheet leaves the time of day off at midnight.
       while (data != rows_.begin() && data != rows_.end() && !layout.numeric &&
-             (month_first_.read(layout.time_in(data[-1])) ||
-              day_first_.read(layout.time_in(data[-1]))))
+             is_time(layout.time_in(data[-1])))
         --data;
-      // A row that starts like a time is a bad time, to be reported, and not the header.
+      // A row that looks like a time is a bad time, to be reported, and not the header.
       while (data != rows_.begin() && data != rows_.end() &&
-             !data[-1].cell(layout.column).empty() &&
-             is_digit(data[-1].cell(layout.column).front()))
+             std::ranges::count_if(data[-1].cell(layout.column), is_digit) >= 6)
         --data;
     } else {
       ++data;
@@ -112,8 +133,9 @@ class Sample {
   char separator_;
   std::vector<Row> rows_;
   std::size_t width_ = 0;
-  TimestampReader month_first_{DateOrder::month_first};
-  TimestampReader day_first_{DateOrder::day_first};
+  std::array<TimestampReader, 3> readers_{TimestampReader(DateOrder::month_first),
+                                          TimestampReader(DateOrder::day_first),
+                                          TimestampReader(DateOrder::year_first)};
 };
 
 std::string label_of(const ArrivalsLayout& layout) {
@@ -179,7 +201,10 @@ std::string ArrivalsLayout::time_in(const Row& row) const {
   std::string text(row.cell(column));
   // Where a semicolon parts the cells, a comma is the decimal point.
   if (numeric && separator == ';' && row.cells.size() > 1) std::ranges::replace(text, ',', '.');
-  if (split) text.append(" ").append(row.cell(column + 1));
+  if (!split) return text;
+  const std::string_view rest = row.cell(column + 1);
+  if (rest.find(':') != std::string_view::npos) text.resize(without_midnight(text).size());
+  text.append(" ").append(rest);
   return text;
 }
 

@@ -20,7 +20,8 @@ constexpr auto kSettings = std::to_array<Setting>({
      "Work on one message (0); or uniform:LOW,HIGH, exponential:MEAN, lognormal:MEDIAN,P99"},
     {"latency", "TIME", "One storage call, there and back (10ms); takes the same shapes"},
     {"message-size", "SIZE", "Payload size (100); over the limit it travels as a work ticket"},
-    {"batch", "N", "Messages asked for at once, handled side by side (1; functions 16)"},
+    {"batch", "N",
+     "Messages a get, handled side by side; the next get comes at half (1; functions 16)"},
     {"visibility-timeout", "TIME", "How long a get hides a message (30s; functions 10m)"},
     {"renew", "BOOL", "Extend the timeout during long work (true)"},
     {"throttle", "", "Answer 503 beyond Azure's scale targets"},
@@ -38,7 +39,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"seed", "N", "The first seed (1)"},
     {"seeds", "N", "Runs of each strategy; two or more give confidence intervals"},
     {"time-column", "NAME", "The column of an arrivals file that holds the times"},
-    {"date-order", "mdy|dmy", "How an arrivals file writes 1/5/2026"},
+    {"date-order", "mdy|dmy|ymd", "How an arrivals file writes 1/5/2026"},
     {"time-unit", "TIME", "What 1 means in an arrivals file of plain numbers"},
 });
 
@@ -59,7 +60,7 @@ Arrivals read_arrivals_setting(const Node& settings, const Node& node) {
   }
   ArrivalsHints hints{.time_column = settings.text("time-column")};
   settings.read("date-order", hints.date_order, [](std::string_view text) {
-    return static_cast<DateOrder>(choose(text, {"mdy", "dmy"}, "order"));
+    return static_cast<DateOrder>(choose(text, {"mdy", "dmy", "ymd"}, "order"));
   });
   settings.read("time-unit", hints.time_unit, parse_span);
   return read_arrivals(file, hints);

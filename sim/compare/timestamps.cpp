@@ -1,6 +1,7 @@
 #include "sim/compare/timestamps.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "emulator/core/text.hpp"
@@ -34,12 +35,13 @@ std::string plain_spelling(std::string_view text) {
 TimestampReader::TimestampReader(DateOrder order) {
   std::vector<std::string> dates{"%Y-%m-%d", "%Y/%m/%d",    "%Y.%m.%d",
                                  "%Y%m%d",   "%a %d %b %Y", "%a %b %d %Y"};
-  const bool month_first = order == DateOrder::month_first;
+  constexpr std::array kByOrder{"%m/%d/%Y,%m-%d-%Y,%m/%d/%y,%m-%d-%y",
+                                "%d/%m/%Y,%d-%m-%Y,%d/%m/%y,%d-%m-%y", "%y/%m/%d,%y-%m-%d"};
+  for (const std::string_view date : split_list(kByOrder.at(static_cast<std::size_t>(order))))
+    dates.emplace_back(date);
   for (const char* year : {"%Y", "%y"}) {
-    for (const char* start : {month_first ? "%m/%d/" : "%d/%m/", month_first ? "%m-%d-" : "%d-%m-",
-                              "%d.%m.", "%d %b ", "%d-%b-", "%b %d "}) {
+    for (const char* start : {"%d.%m.", "%d %b ", "%d-%b-", "%b %d "})
       dates.push_back(std::string(start) + year);
-    }
   }
   for (const std::string& date : dates) {
     for (const char* time : {" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p"}) {

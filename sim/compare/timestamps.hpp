@@ -10,7 +10,7 @@
 namespace lazuli::sim {
 
 /// How to take a date such as 1/5/2026.
-enum class DateOrder : std::uint8_t { month_first, day_first };
+enum class DateOrder : std::uint8_t { month_first, day_first, year_first };
 
 /// Reads dates and times as logs and spreadsheets spell them. One with no zone is taken as UTC.
 class TimestampReader {

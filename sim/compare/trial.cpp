@@ -71,8 +71,7 @@ class Application {
     ConsumerOptions consumer = ConsumerOptions::of("jobs", strategy);
     if (workload.batch) {
       consumer.batch = *workload.batch;
-      if (consumer.refill_at != 0)
-        consumer.refill_at = static_cast<std::size_t>(consumer.batch / 2);
+      consumer.refill_at = static_cast<std::size_t>(consumer.batch / 2);
     }
     consumer.visibility_timeout = workload.visibility_timeout.value_or(consumer.visibility_timeout);
     consumer.renew = workload.renew;

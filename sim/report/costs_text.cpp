@@ -90,6 +90,16 @@ std::vector<std::string> footnotes(const Workload& workload, bool with_signals) 
       fmt::format("Prices: {}. A month is 30 days at the run's pace.", workload.profile.price_note),
       fmt::format("Assumed: call latency {}, processing time {}.", workload.latency.text(),
                   workload.processing.text())};
+  if (workload.processing.first > Duration{0} || workload.processing.second > Duration{0}) {
+    const std::int64_t batch = workload.batch.value_or(0);
+    notes.push_back(batch != 0 ? fmt::format("Assumed: a worker handles up to {} at a time.",
+                                             plural(batch + (batch / 2), "message"))
+                               : "Assumed: a worker handles one message at a time, but under "
+                                 "functions up to 24. --batch 16 gives all the same.");
+  }
+  if (workload.arrivals.whole_seconds)
+    notes.emplace_back(
+        "Assumed: each arrival falls at random within the second that its row gives.");
   if (with_signals) {
     const Channel& channel = workload.channel;
     notes.push_back(fmt::format("Signals: {}. Assumed: delay {}, {:.3g}% lost.", channel.price_note,

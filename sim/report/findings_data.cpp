@@ -56,7 +56,7 @@ void add_suite(pugi::xml_node root, const Inquiry& inquiry) {
   };
   std::string notes;
   for (const std::string& note : coverage_notes(result)) notes += note + "\n";
-  add_case("faults fired", "No fault fired.", notes,
+  add_case("coverage", "No fault fired, or a budget left some untried.", notes,
            result.verdict() == SearchResult::Verdict::inconclusive);
   for (const std::string_view kind : kFindingNames) {
     const auto example = std::ranges::find(

@@ -58,7 +58,7 @@ std::string_view name_of(SearchResult::Verdict verdict) {
 
 std::vector<std::string> coverage_notes(const SearchResult& result) {
   std::vector<std::string> stages;
- stages.reserve(result.coverage.size());
+  stages.reserve(result.coverage.size());
   for (const Coverage& stage : result.coverage) {
     stages.push_back(stage.stage + ": " + number(stage.run) +
                      (stage.run < stage.planned ? " of " + number(stage.planned) : ""));
@@ -74,8 +74,14 @@ std::vector<std::string> coverage_notes(const SearchResult& result) {
                     "one run to the next.",
                     number(result.diverged)));
   }
-  if (result.verdict() == SearchResult::Verdict::inconclusive)
-    notes.emplace_back("No fault fired, so nothing was proved.");
+  if (result.faults_fired == 0) notes.emplace_back("No fault fired, so nothing was proved.");
+  for (const Example& example : result.examples) {
+    if (!example.schedule.faults.empty() || is_failure(example.finding.kind, result.exactly_once))
+      continue;
+    notes.push_back(
+        fmt::format("Even with no fault, {}. If that is not meant, fix it and search again.",
+                    printable(example.finding.conclusion, 200)));
+  }
   return notes;
 }
 

@@ -120,6 +120,9 @@ TEST_F(Faults, WithAnAccountGlobReachLaterAccountsToo) {
   emulator.add_fault({.match = {.account = "test*"}});
   EXPECT_EQ(puts(1), ".");
   EXPECT_EQ(outcome(emulator.create_account()->call(ListQueues{})), "503 ServerBusy");
+  const auto reused = emulator.create_account();
+  emulator.reset_account(*reused);
+  EXPECT_EQ(reused->faults().size(), 1);
   emulator.remove_faults();
   EXPECT_EQ(outcome(emulator.create_account()->call(ListQueues{})), "ok");
 }

@@ -18,7 +18,10 @@ class Arrived final : public http::Exchange {
   Task<http::BodyState> read_body(std::uint64_t limit) override {
     co_return request.body.size() > limit ? http::BodyState::too_large : http::BodyState::complete;
   }
-  Task<> stream_body(const std::function<void(std::string_view)>& sink) override { co_return sink(request.body); }
+  Task<> stream_body(std::span<const http::Sink> sinks) override {
+    for (const http::Sink& sink : sinks) sink(request.body);
+    co_return;
+  }
   Task<> offload(const std::function<void()>& work) override { co_return work(); }
   Task<> yield() override { co_return; }
   Task<> wait(Duration /*timeout*/, Bell* /*bell*/) override { co_return; }
@@ -30,9 +33,11 @@ void serve(rest::Frontend& frontend, std::string_view text) {
   auto [line, rest] = cut(text, '\n');
   const Service service = line.starts_with("queue") ? Service::queue : Service::blob;
   std::tie(request.method, request.target) = cut(cut(line, ' ').second, ' ');
-  for (std::tie(line, rest) = cut(rest, '\n'); !line.empty(); std::tie(line, rest) = cut(rest, '\n')) {
+  for (std::tie(line, rest) = cut(rest, '\n'); !line.empty();
+       std::tie(line, rest) = cut(rest, '\n')) {
     // The HTTP parser lets no control character into a header.
-    if (std::ranges::any_of(line, [](char byte) { return static_cast<unsigned char>(byte) < ' '; })) return;
+    if (std::ranges::any_of(line, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }))
+      return;
     request.headers.push_back({.name = cut(line, ':').first, .value = trim(cut(line, ':').second)});
   }
   request.body = rest;
@@ -40,13 +45,17 @@ void serve(rest::Frontend& frontend, std::string_view text) {
   request.peer = "127.0.0.1";
 
   const std::string date = http_date(real_now());
-  if (request.find("x-ms-version") == nullptr) request.headers.push_back({.name = "x-ms-version", .value = "2025-11-05"});
+  if (request.find("x-ms-version") == nullptr)
+    request.headers.push_back({.name = "x-ms-version", .value = "2025-11-05"});
   request.headers.push_back({.name = "x-ms-date", .value = date});
   const rest::Url url = rest::Url::parse(request.target).value_or(rest::Url{});
   static Signer signer(from_base64(kDevelopmentKey).value_or(""));
-  const ApiVersion version = ApiVersion::parse(request.header("x-ms-version")).value_or(kNewestVersion);
-  const std::string authorization = "SharedKey devstoreaccount1:" +
-      signer.sign(rest::string_to_sign({.request = request, .url = url, .account = kDevelopmentAccount, .version = version}));
+  const ApiVersion version =
+      ApiVersion::parse(request.header("x-ms-version")).value_or(kNewestVersion);
+  const std::string authorization =
+      "SharedKey devstoreaccount1:" +
+      signer.sign(rest::string_to_sign(
+          {.request = request, .url = url, .account = kDevelopmentAccount, .version = version}));
   if (request.find("authorization") == nullptr && url.find("sig") == nullptr) {
     request.headers.push_back({.name = "Authorization", .value = authorization});
   }
@@ -68,7 +77,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   emulator.call(CreateQueue{.queue = "jobs"}).require();
   emulator.call(CreateContainer{.container = "files"}).require();
   emulator.call(PutBlob{.container = "files", .blob = "a", .content = "0123456789"}).require();
-  rest::Frontend frontend({.find_account = [&](std::string_view name) { return emulator.find_account(name); }});
+  rest::Frontend frontend(
+      {.find_account = [&](std::string_view name) { return emulator.find_account(name); }});
   for (std::string_view rest(data, size); !rest.empty();) {
     const std::size_t end = std::min(rest.find("\n---\n"), rest.size());
     serve(frontend, rest.substr(0, end));

@@ -7,8 +7,7 @@ std::vector<double> waits_of(const char* strategy, std::size_t count) {
   Backoff backoff(Strategy::parse(strategy));
   Random random(1);
   std::vector<double> seconds(count);
-  for (double& wait : seconds)
-    wait = std::chrono::duration<double>(backoff.next(random).value_or(-1s)).count();
+  for (double& wait : seconds) wait = std::chrono::duration<double>(backoff.next(random)).count();
   return seconds;
 }
 

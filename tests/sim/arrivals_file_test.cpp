@@ -25,14 +25,20 @@ TEST(ArrivalsFile, EverySpellingGivesTheSameTimes) {
         "00:00:00;\n3;14.01.2026 00:00:30,5;\n",
         "\"TimeGenerated [UTC]\",Op\n\"1/13/2026, 11:00:00.000 PM\",Put\n\"1/14/2026, 12:00:00.000 "
         "AM\",Put\n\"1/14/2026, 12:00:30.500 AM\",Put\n",
-        "Exported,2026-03-01 10:00\n\nid,timestamp\n1,13/01/26 23:00\n2,14/01/26 "
-        "00:00\nid,timestamp\n3,14/01/26 00:00:30.5\n",
+        "Exported,2026-03-01 10:00\n\nid,timestamp\n1,13/01/2026 23:00\n2,14/01/2026 "
+        "00:00\nid,timestamp\n3,14/01/2026 00:00:30.5\n",
         "My orders\nDate\tTime\n13 Jan 2026\t23:00\n14 Jan 2026\t00:00\n14 Jan 2026\t00:00:30.5\n",
         "when\r2026-01-14T01:00:00+02:00\r2026-01-13T19:00:00-0500\r2026-01-14t00:00:30."
         "500000000z\r",
         "size,ts\n5,1768345200000\n6,1768348800000\n7,1768348830500\n",
+        "day,at\n2026-01-13 00:00:00,23:00:00\n2026-01-14 00:00:00,00:00:00\n2026-01-14 "
+        "00:00:00,00:00:30.5\n",
+        "time,half\n2026-01-13 11:00:00,PM\n2026-01-14 12:00:00,AM\n2026-01-14 12:00:30.5,AM\n",
+        "time,took\n2026-01-13 23:00,00:10\n2026-01-14 00:00,00:20\n2026-01-14 00:00:30.5,00:30\n",
         "seconds\n10\n3610\n3640.5\n",
-        "# My orders\n{\"id\":1,\"at\":{\"time\":\"2026-01-13T23:00:00Z\"}}\n\n{\"at\":{\"time\":\"2026-01-"
+        "# My "
+        "orders\n{\"id\":1,\"at\":{\"time\":\"2026-01-13T23:00:00Z\"}}\n\n{\"at\":{\"time\":\"2026-"
+        "01-"
         "14T00:00:00Z\"}}\n{\"at\":{\"time\":\"2026-01-14T00:00:30.5Z\"},\"x\":2}",
         "[{\"Time\":1768345200},{\"time\":1768348800},{\"time\":1768348830.5}]",
         "done,time\n2026-02-01 10:00,2026-01-13 23:00\n2026-02-01 11:00,2026-01-14 "
@@ -46,6 +52,10 @@ TEST(ArrivalsFile, AmbiguityIsRefusedUntilAHintSettlesIt) {
   EXPECT_THAT(problem(dates), HasSubstr("--date-order"));
   EXPECT_EQ(read(dates, {.date_order = DateOrder::month_first}).back(), 24h);
   EXPECT_EQ(read(dates, {.date_order = DateOrder::day_first}).back(), 28 * 24h);
+
+  const std::string short_years = "time\n26-01-05 9:00\n26-01-06 9:00\n";
+  EXPECT_THAT(problem(short_years), HasSubstr("--date-order"));
+  EXPECT_EQ(read(short_years, {.date_order = DateOrder::year_first}).back(), 24h);
 
   const std::string columns =
       "start,end\n2026-01-01 9:00,2026-01-01 9:10\n2026-01-01 9:01,2026-01-01 9:30\n";
@@ -68,6 +78,7 @@ TEST(ArrivalsFile, BadRowsAreNamedAndNeverSkipped) {
   EXPECT_THAT(problem("{\"time\":1768345200}\n{oops\n"), HasSubstr("a.csv:2: this is not JSON"));
   EXPECT_THAT(problem("date\n2026-01-01\n2026-01-02\n"),
               HasSubstr("no column holds dates with times of day"));
+  EXPECT_THAT(problem("Jan 5 2026 09:00:00 EST\nJan 5 2026 10:00:00\n"), HasSubstr("a.csv:1:"));
   EXPECT_THAT(problem(""), HasSubstr("the file is empty"));
   EXPECT_THAT(problem(std::string("\xFF\xFEt\0", 4)), HasSubstr("UTF-8"));
 }

@@ -63,6 +63,34 @@ TEST_F(Checker, DoesNotTakeOneJobForAnother) {
   EXPECT_EQ(check(run).at(0).subject, "order-1");
 }
 
+TEST_F(Checker, ALongerNumberIsAnotherJobEvenIfItIsNotOwed) {
+  send("done", "order-10");
+  EXPECT_THAT(findings(), ElementsAre("lost"));
+}
+
+TEST_F(Checker, FindsAJobThroughJsonEscapes) {
+  run.expect.jobs = {"café", R"({"id":1})"};
+  send("done", R"({"job": "caf\u00e9"})");
+  send("done", R"({"job": "{\"id\":1}"})");
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Checker, RefusesTextsThatTurnUpByChance) {
+  run.expect.jobs = {"1", "2"};
+  send("done", R"({"id": 1, "version": 1})");
+  send("done", R"({"id": 2, "version": 1})");
+  EXPECT_THAT(refusal([&] { require_distinct_jobs(run); }), HasSubstr("holds both '1' and '2'"));
+}
+
+TEST_F(Checker, ABlobThatGathersJobsRepeatsOnlyWhatItAdds) {
+  run.expect = {.jobs = {"order-1", "order-2"}, .reach_blobs = {"files/*"}};
+  write("all", "order-1");
+  write("all", "order-1 order-2");
+  EXPECT_THAT(findings(), IsEmpty());
+  write("all", "order-1 order-2 order-1");
+  EXPECT_THAT(findings(), ElementsAre("duplicated"));
+}
+
 TEST_F(Checker, OwesATextAsOftenAsItWasGiven) {
   run.expect.jobs = {"order-1", "order-1"};
   send("done", "order-1");

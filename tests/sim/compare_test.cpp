@@ -79,6 +79,15 @@ TEST(Theory, TwoNotifiedWorkersAreAnMM2Queue) {
   EXPECT_NEAR(run(workload, "notify").waits.mean_ms(), 1000.0 / 3, 15);  // Erlang C.
 }
 
+TEST(Theory, AWholeSecondLogDoesNotFallInStepWithThePolls) {
+  auto times = std::make_shared<std::vector<Duration>>();
+  for (int second = 0; second < 10'000; ++second) times->insert(times->end(), 3, Seconds{second});
+  Workload workload = idle(3h);
+  workload.arrivals = {
+      .shape = Arrivals::Shape::recorded, .recorded = times, .whole_seconds = true};
+  EXPECT_NEAR(run(workload, "fixed:1s").waits.mean_ms(), 500, 10);
+}
+
 TEST(Seeds, GiveAnIntervalThatCoversTheTruth) {
   Workload workload = poisson(0.01, days{1});
   workload.seeds = 20;

@@ -115,6 +115,9 @@ TEST(Search, SaysWhereABudgetCutItShort) {
   const SearchResult result = explore("polling", "safe", {.depth = 2, .max_schedules = 100});
   EXPECT_EQ(result.schedules, 100);
   EXPECT_TRUE(result.cut_short());
+  EXPECT_TRUE(result.passed());
+  EXPECT_EQ(explore("polling", "safe", {.max_schedules = 5}).verdict(),
+            SearchResult::Verdict::inconclusive);
 }
 
 TEST(Search, IsNoPassIfNoFaultFired) {

@@ -161,6 +161,29 @@ def forgets_base64():
         print("the order could not be sent")
 
 
+def warms_up():
+    call("Queue", "PUT", "/orders")
+    time.sleep(2.5)
+    sound()
+
+
+def deletes_first_with_a_heartbeat():
+    while True:
+        call("Blob", "PUT", "/beats/latest", "alive")
+        for message in messages():
+            message.delete()
+            put("done", message.text)
+        time.sleep(0.05)
+
+
+def renews_for_ever():
+    path = next(messages()).path
+    while True:
+        receipt = call("Queue", "PUT", f"{path}&visibilitytimeout=30").headers["x-ms-popreceipt"]
+        path = f"{path.split('=')[0]}={urllib.parse.quote(receipt, safe='')}"
+        time.sleep(0.1)
+
+
 def produces():
     put("orders", "order-1")
 

@@ -124,6 +124,19 @@ def test_a_producer_and_two_workers(search):
     assert found["result"] == "passed" and found["findings"]["duplicated"] > 0
 
 
+def test_a_heartbeat_does_not_put_off_the_verdict(search):
+    found = search('[[given]]\ncontainer = "beats"\n' + ONE_ORDER, "deletes_first_with_a_heartbeat",
+                   "--replay", "crash_after@worker/DeleteMessage/orders:1")
+    assert found["kinds"] == {"lost"}
+
+
+def test_a_slow_start_is_not_stranding(tmp_path):
+    (tmp_path / "s.toml").write_text(ONE_ORDER)
+    result = lazuli("chaos", tmp_path / "s.toml", "--depth", 0, "--json", "--", *PLANTED,
+                    "warms_up")
+    assert json.loads(result.stdout)["examples"] == []
+
+
 def test_check_command_sees_effects_elsewhere(search):
     scenario = ONE_ORDER.replace('reach = ["done"]',
                                  "check = 'test $(wc -l < $LAZULI_RUN_DIR/ledger) = 1'")
@@ -135,7 +148,8 @@ def test_check_command_sees_effects_elsewhere(search):
     (["no-such-program"], "cannot run 'no-such-program': No such file or directory"),
     (["sh", "-c", "echo no module; exit 3"], "status 3 before it does any work. Its output ends:\n"
                                              "no module"),
-    (["sh", "-c", "echo waiting; sleep 100"], "has hung"), (["true"], "exits without a call")])
+    (["sh", "-c", "echo waiting; sleep 100"], "has hung"), (["true"], "exits without a call"),
+    ([*PLANTED, "renews_for_ever"], "has hung")])
 def test_broken_programs_get_a_clear_error(tmp_path, command, problem):
     (tmp_path / "s.toml").write_text('timeout = "1s"\n' + ONE_ORDER)
     result = lazuli("chaos", tmp_path / "s.toml", "--", *command)
@@ -156,6 +170,7 @@ def test_no_child_outlives_the_search(tmp_path, ending):
     command_line = Path(f"/proc/{note.read_text().strip()}/cmdline")
     for _ in range(1000):
         if not command_line.exists() or not command_line.read_bytes():
+            assert not list(tmp_path.glob("lazuli-*"))
             return
         time.sleep(0.01)
     pytest.fail("the grandchild is still running")
