@@ -1,0 +1,34 @@
+"""A store of format 1, which every later version has to open whole. Never make it again."""
+
+import tarfile
+from pathlib import Path
+
+
+def test_format_1_opens_whole(serve, tmp_path):
+    with tarfile.open(Path(__file__).parent / "store-1.tar.gz") as archive:
+        archive.extractall(tmp_path)
+    server = serve("--location", tmp_path)
+    assert server.control("GET", "clock").json["frozen"]
+    assert server.queue("GET", "/other?comp=metadata", account="extra").status == 200
+
+    queue = server.queue_service().get_queue_client("jobs")
+    assert list(queue.get_queue_properties().metadata) == ["Owner"]
+    assert [message.content for message in queue.peek_messages(32)] == ["waiting é"]
+    queue.delete_message("cf8b8397-b2cb-4d1c-8173-3a4efd762859", "AgAAAAMAAAAb/UFcEDvfluOZ3QE=")
+
+    container = server.blob_service().get_container_client("files")
+    assert container.get_container_properties().metadata == {"a": "b"}
+    contents = {name: server.blob("GET", f"/files/{name}").body
+                for name in container.list_blob_names()}
+    assert contents == {"append": b"onetwo", "block": b"abcd", "large": b"0123456789" * 30000,
+                        "page": bytes(512) + b"p" * 512 + bytes(1024)}
+    block = container.get_blob_client("block")
+    properties = block.get_blob_properties()
+    assert (properties.metadata, properties.lease.state) == ({"k": "v"}, "leased")
+    assert block.get_blob_tags() == {"t": "1"}
+    assert [[part.id for part in parts] for parts in block.get_block_list("all")] \
+        == [["1", "2"], ["3"]]
+    past = list(container.list_blobs("block", include=["snapshots", "versions"]))
+    assert sum(bool(blob.snapshot) for blob in past) == 1
+    first = min(blob.version_id for blob in past if blob.version_id)
+    assert block.download_blob(version_id=first).readall() == b"old"
