@@ -43,8 +43,11 @@ Offsets read_dates(std::string_view text, const ArrivalsLayout& layout,
                     {{.order = DateOrder::day_first}, {.order = DateOrder::year_first}});
   layout.read(text, [&](const Row& row) {
     const std::string stamp = layout.time_in(row);
+    const std::optional<Time> first = readings.front().reader.read(stamp);
+    const bool shared = first && readings.front().reader.was_unambiguous();
     for (Reading& reading : readings) {
-      const std::optional<Time> time = reading.reader.read(stamp);
+      const std::optional<Time> time =
+          shared || &reading == readings.data() ? first : reading.reader.read(stamp);
       reading.fits = time.has_value();
       if (time) reading.times.push_back(time->time_since_epoch());
     }
