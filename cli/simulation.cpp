@@ -50,7 +50,8 @@ std::vector<Option> with_workload_options(std::vector<Option> own) {
 }
 
 sim::Execution execution_of(const Node& flags) {
-  // Runs free and take the same memory again and again; giving it back costs a page fault each time.
+  // Runs free and take the same memory again and again; giving it back costs a page fault each
+  // time.
   for (const int threshold : {M_TRIM_THRESHOLD, M_MMAP_THRESHOLD}) {
     mallopt(threshold, 32 << 20);  // NOLINT(concurrency-mt-unsafe): no other thread runs yet.
   }

@@ -19,8 +19,6 @@ std::string quoted(std::string_view text) {
   return json::serialize(json::string_view(valid_utf8(text)));
 }
 
-
-
 // A list of plain values stays on one line; anything else gets a line for each item.
 template <class Items>
 void write_items(std::string& out, const Items& items, std::string_view brackets,
@@ -33,10 +31,10 @@ void write_items(std::string& out, const Items& items, std::string_view brackets
     if (&item != items.begin()) out += flat ? ", " : ",";
     if (!flat) out.append("\n").append(indent + 2, ' ');
     if constexpr (kHasKeys) {
-  write(out.append(quoted(item.key())).append(": "), item.value(), indent + 2);
-} else {
-  write(out, item, indent + 2);
-}
+      write(out.append(quoted(item.key())).append(": "), item.value(), indent + 2);
+    } else {
+      write(out, item, indent + 2);
+    }
   }
   if (!flat) out.append("\n").append(indent, ' ');
   out += brackets.back();

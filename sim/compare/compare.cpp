@@ -100,7 +100,7 @@ std::vector<Outcome> compare(const Workload& workload, const std::vector<Strateg
   });
 
   std::vector<Outcome> outcomes;
- outcomes.reserve(candidates.size());
+  outcomes.reserve(candidates.size());
   for (std::size_t index = 0; index < candidates.size(); ++index) {
     outcomes.push_back(
         summarize(workload, candidates[index], std::span(trials).subspan(index * seeds, seeds)));

@@ -90,7 +90,9 @@ std::size_t json_start(std::string_view text) {
   for (int line = 0; line < 10 && !rest.empty(); ++line) {
     const std::size_t start = text.size() - rest.size();
     std::string first(rest.substr(0, 200));
-    std::erase_if(first, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; });
+    std::erase_if(first, [](char letter) {
+      return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+    });
     if (first.starts_with("{\"") || first.starts_with("[{")) return start;
     take_line(rest);
   }
@@ -111,7 +113,8 @@ void read_json_rows(std::string_view text, const RowVisitor& visit) {
     return visit(row);
   };
   const std::size_t start = json_start(text);
-  const auto first_line = static_cast<std::size_t>(1 + std::ranges::count(text.substr(0, start), '\n'));
+  const auto first_line =
+      static_cast<std::size_t>(1 + std::ranges::count(text.substr(0, start), '\n'));
   text.remove_prefix(start);
   if (trim(text).starts_with('[')) {
     const json::value all = parse_json(text, first_line);
@@ -121,7 +124,7 @@ void read_json_rows(std::string_view text, const RowVisitor& visit) {
     return;
   }
   for (std::size_t line = first_line; !text.empty(); ++line) {
- const std::string_view part = trim(take_line(text));
+    const std::string_view part = trim(take_line(text));
     if (!part.empty() && !visit_object(parse_json(part, line), line)) return;
   }
 }

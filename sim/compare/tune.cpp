@@ -147,16 +147,19 @@ void summarize(const std::vector<Climb>& climbs, Tuning& tuning) {
   for (const Climb& climb : climbs) {
     for (const auto& [rung, point] : climb.tried) tuning.tried.push_back(point);
     const std::optional<TunePoint>& confirmed = climb.confirmed;
- if (!confirmed) continue;
+    if (!confirmed) continue;
     const TunePoint& point = *confirmed;
-TunePoint& winner = winners.try_emplace(point.outcome.candidate.strategy.kind, point).first->second;
-if (is_better(goal, point, winner)) winner = point;
+    TunePoint& winner =
+        winners.try_emplace(point.outcome.candidate.strategy.kind, point).first->second;
+    if (is_better(goal, point, winner)) winner = point;
   }
   for (const auto& [kind, point] : winners) tuning.families.push_back(point);
   std::ranges::sort(tuning.families, [&](const auto& one, const auto& other) {
     return is_better(goal, one, other);
   });
-  std::ranges::sort(tuning.tried, {}, [](const TunePoint& point) { return std::tuple{point.monthly_cost(), point.p99, point.outcome.label}; });
+  std::ranges::sort(tuning.tried, {}, [](const TunePoint& point) {
+    return std::tuple{point.monthly_cost(), point.p99, point.outcome.label};
+  });
   std::map<bool, Duration> quickest{{false, Duration::max()}, {true, Duration::max()}};
   for (const TunePoint& point : tuning.tried) {
     Duration& so_far = quickest[point.outcome.candidate.strategy.kind == Kind::notify];

@@ -118,10 +118,13 @@ class Walk {
   }
 
  private:
-  int below(int limit) { return static_cast<int>(random_.next() % static_cast<std::uint64_t>(limit)); }
+  int below(int limit) {
+    return static_cast<int>(random_.next() % static_cast<std::uint64_t>(limit));
+  }
 
   void note_receipt(const std::string& text, const Message& message) {
-    receipts_.push_back({.text = text, .number = issued_[text]++, .id = message.id, .receipt = message.receipt});
+    receipts_.push_back(
+        {.text = text, .number = issued_[text]++, .id = message.id, .receipt = message.receipt});
   }
 
   void queue_step() {
@@ -130,13 +133,17 @@ class Walk {
     if (choice < 35 || receipts_.empty()) {
       const std::string text = "m" + std::to_string(++texts_);
       const int life = 1 + below(200);
-      const auto put = emulator_->call(PutMessage{.queue = "jobs", .text = text, .visibility_timeout = Seconds{seconds / 3}, .time_to_live = Seconds{life}});
+      const auto put = emulator_->call(PutMessage{.queue = "jobs",
+                                                  .text = text,
+                                                  .visibility_timeout = Seconds{seconds / 3},
+                                                  .time_to_live = Seconds{life}});
       ASSERT_EQ(status(put), model_.put(text, seconds / 3, life));
       if (put) note_receipt(text, *put);
     } else if (choice < 60) {
       const int count = 1 + below(4);
       std::string answer;
-      for (const Message& message : *emulator_->call(GetMessages{.queue = "jobs", .count = count, .visibility_timeout = Seconds{seconds + 1}})) {
+      for (const Message& message : *emulator_->call(GetMessages{
+               .queue = "jobs", .count = count, .visibility_timeout = Seconds{seconds + 1}})) {
         answer += message.text + "#" + std::to_string(message.dequeue_count) + " ";
         note_receipt(message.text, message);
       }
@@ -153,10 +160,15 @@ class Walk {
     const Receipt held = receipts_.rbegin()[below(std::min(8, static_cast<int>(receipts_.size())))];
     const std::string expected = model_.change(held.text, held.number, timeout);
     if (timeout < 0) {
-      ASSERT_EQ(status(emulator_->call(DeleteMessage{.queue = "jobs", .id = held.id, .receipt = held.receipt})), expected);
+      ASSERT_EQ(status(emulator_->call(
+                    DeleteMessage{.queue = "jobs", .id = held.id, .receipt = held.receipt})),
+                expected);
       return;
     }
-    const auto updated = emulator_->call(UpdateMessage{.queue = "jobs", .id = held.id, .receipt = held.receipt, .visibility_timeout = Seconds{timeout}});
+    const auto updated = emulator_->call(UpdateMessage{.queue = "jobs",
+                                                       .id = held.id,
+                                                       .receipt = held.receipt,
+                                                       .visibility_timeout = Seconds{timeout}});
     ASSERT_EQ(status(updated), expected);
     if (updated) note_receipt(held.text, *updated);
   }
@@ -173,22 +185,34 @@ class Walk {
     const int choice = below(100);
     if (choice < 20) {
       const std::string content = some_content();
-      const PutBlob put{.container = "files", .blob = name, .content = content, .conditions = {.if_none_match = choice < 8 ? "*" : ""}};
+      const PutBlob put{.container = "files",
+                        .blob = name,
+                        .content = content,
+                        .conditions = {.if_none_match = choice < 8 ? "*" : ""}};
       ASSERT_EQ(status(emulator_->call(put)), model_.write(name, content, choice < 8));
     } else if (choice < 50) {
       const std::string id = some_block();
-      emulator_->call(PutBlock{.container = "files", .blob = name, .id = id, .content = model_.staged[name][id] = some_content()}).require();
+      emulator_
+          ->call(PutBlock{.container = "files",
+                          .blob = name,
+                          .id = id,
+                          .content = model_.staged[name][id] = some_content()})
+          .require();
     } else if (choice < 65) {
       const std::vector ids{some_block(), some_block()};
       PutBlockList commit{.container = "files", .blob = name};
-      for (const std::string& id : ids) commit.blocks.push_back({.id = id, .from = BlockChoice::From::uncommitted});
+      for (const std::string& id : ids)
+        commit.blocks.push_back({.id = id, .from = BlockChoice::From::uncommitted});
       ASSERT_EQ(status(emulator_->call(commit)), model_.commit(name, ids));
     } else if (choice < 75 && (model_.blobs.contains(name) || model_.staged[name].empty())) {
-      ASSERT_EQ(status(emulator_->call(DeleteBlob{.container = "files", .blob = name})), model_.remove(name));
+      ASSERT_EQ(status(emulator_->call(DeleteBlob{.container = "files", .blob = name})),
+                model_.remove(name));
     } else {
       std::map<std::string, std::string> stored;
       const auto page = *emulator_->call(ListBlobs{.container = "files"});
-      for (const ListedBlob& blob : page.items) stored[blob.name] = emulator_->call(GetBlob{.container = "files", .blob = blob.name})->content.bytes();
+      for (const ListedBlob& blob : page.items)
+        stored[blob.name] =
+            emulator_->call(GetBlob{.container = "files", .blob = blob.name})->content.bytes();
       ASSERT_TRUE(stored == model_.blobs);
     }
   }
@@ -212,14 +236,17 @@ class Walk {
 /// `LAZULI_SEEDS` asks for a longer run.
 TEST(RandomWalks, MatchTheModelInMemoryAndOnDisk) {
   const char* asked = secure_getenv("LAZULI_SEEDS");
-  const std::uint64_t seeds = parse_number<std::uint64_t>(asked == nullptr ? "" : asked).value_or(10);
+  const std::uint64_t seeds =
+      parse_number<std::uint64_t>(asked == nullptr ? "" : asked).value_or(10);
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
     const TemporaryFolder folder;
-    for (const EmulatorOptions& options : {EmulatorOptions{}, EmulatorOptions{.location = folder.path}}) {
+    for (const EmulatorOptions& options :
+         {EmulatorOptions{}, EmulatorOptions{.location = folder.path}}) {
       Walk walk(seed, options);
       for (int step = 0; step < 1500; ++step) {
         walk.step();
-        ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step << (options.location ? ", on disk" : "");
+        ASSERT_FALSE(HasFailure())
+            << "seed " << seed << ", step " << step << (options.location ? ", on disk" : "");
       }
     }
   }

@@ -1,5 +1,5 @@
-// Durations and other values, scenarios, fault rules and arrivals files. Each reader gets each input,
-// and may refuse it with an `InputError` but in no other way.
+// Durations and other values, scenarios, fault rules and arrivals files. Each reader gets each
+// input, and may refuse it with an `InputError` but in no other way.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -18,7 +18,8 @@ namespace lazuli {
 namespace {
 
 void read_scenario(const std::string& file) {
-  Node settings = sim::with_scenario({.children = {{.kind = Node::Kind::scalar, .key = "scenario", .scalar = file}}});
+  Node settings = sim::with_scenario(
+      {.children = {{.kind = Node::Kind::scalar, .key = "scenario", .scalar = file}}});
   // An input must not choose which file is opened.
   const Node* arrivals = settings.find("arrivals");
   if (arrivals == nullptr || sim::Arrivals::parse(arrivals->text())) sim::read_workload(settings);
@@ -26,7 +27,8 @@ void read_scenario(const std::string& file) {
 
 void read_duration(std::string_view text) {
   const Duration duration = parse_duration(text);
-  if (duration < std::chrono::days{3650} && parse_duration(format_duration(duration)) != duration) std::abort();
+  if (duration < std::chrono::days{3650} && parse_duration(format_duration(duration)) != duration)
+    std::abort();
 }
 
 }  // namespace
@@ -37,12 +39,14 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const std::string kFile = "/proc/self/fd/" + std::to_string(memfd_create("input", 0));
   const std::string text(data, size);
   std::ofstream(kFile, std::ios::binary) << text;
-  
+
   for (const std::function<void()>& read : std::vector<std::function<void()>>{
            [&] { read_duration(text); }, [&] { parse_size(text); }, [&] { Strategy::parse(text); },
-           [&] { sim::Distribution::parse(text); }, [&] { sim::Arrivals::parse(text); }, [&] { sim::Schedule::parse(text); },
-           [&] { FaultRules().add(read_fault(Node::from_json(text))); }, [&] { read_scenario(kFile); },
-           [&] { sim::ProgramScenario::read(kFile, {}); }, [&] { sim::read_arrivals(kFile); }}) {
+           [&] { sim::Distribution::parse(text); }, [&] { sim::Arrivals::parse(text); },
+           [&] { sim::Schedule::parse(text); },
+           [&] { FaultRules().add(read_fault(Node::from_json(text))); },
+           [&] { read_scenario(kFile); }, [&] { sim::ProgramScenario::read(kFile, {}); },
+           [&] { sim::read_arrivals(kFile); }}) {
     try {
       read();
     } catch (const InputError&) {
