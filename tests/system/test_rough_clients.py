@@ -96,6 +96,7 @@ def test_no_name_reaches_outside_the_data_folder(serve, tmp_path):
     for name in ("..%2F..%2F..%2F..%2Fescaped", "%2Ftmp%2F..%2Fescaped", "..%5C..%5Cescaped"):
         server.blob("PUT", f"/files/{name}", bytes(1 << 20), BLOCK_BLOB)
         server.queue("PUT", f"/{name}")
-        assert server.control("POST", "accounts", {"name": urllib.parse.unquote(name)}).status == 400
+        account = server.control("POST", "accounts", {"name": urllib.parse.unquote(name)})
+        assert account.status == 400
     assert [path.name for path in tmp_path.iterdir()] == ["inner"]
     assert not list(tmp_path.rglob("*escaped*"))
