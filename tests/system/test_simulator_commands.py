@@ -122,3 +122,13 @@ def test_pattern_example_runs_against_a_server(server):
     output = subprocess.check_output([program, server.connection_string], text=True, timeout=60)
     assert output.startswith("shipped ") and output.endswith(", 100000 bytes\n")
     assert list(server.blob_service().get_container_client("payloads").list_blobs()) == []
+
+
+def test_patterns_and_commands_speak_https_and_check_the_certificate(serve, tmp_path):
+    server = serve("--in-memory", "--generate-cert", tmp_path / "cert.pem")
+    trusting = {**os.environ, "SSL_CERT_FILE": str(tmp_path / "cert.pem")}
+    program = os.path.join(os.path.dirname(LAZULI), "orders")
+    assert subprocess.check_output([program, server.connection_string], text=True, timeout=60,
+                                   env=trusting).startswith("shipped ")
+    assert lazuli("health", "--url", server.queue_url, env=trusting).returncode == 0
+    assert "certificate verify failed" in lazuli("health", "--url", server.queue_url).stderr
