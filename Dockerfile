@@ -4,7 +4,7 @@ RUN /source/dev package && dpkg-deb --extract /source/build/package/lazuli_*.deb
 
 FROM debian:12-slim
 COPY --from=build /package/usr /usr
-RUN useradd --system --uid 10001 lazuli && install -d -o lazuli /data
+RUN useradd --uid 10001 lazuli && install -d -o lazuli /data
 USER lazuli
 WORKDIR /data
 VOLUME /data
