@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "emulator/core/time.hpp"
@@ -43,20 +44,28 @@ class Scheduler {
   void set(Alarm& alarm, Time due) {
     alarm.cancel();
     alarm.scheduler_ = this;
-    heap_.emplace_back();
-    rise(heap_.size() - 1, {.due = std::max(due, now_), .serial = ++serial_, .alarm = &alarm});
+    const Entry entry{.due = std::max(due, now_), .serial = ++serial_, .alarm = &alarm};
+    if (std::exchange(root_has_rung_, false)) {
+      put(sink(0, entry), entry);
+    } else {
+      heap_.emplace_back();
+      put(rise(heap_.size() - 1, entry), entry);
+    }
   }
 
-  [[nodiscard]] std::optional<Time> next_due() const {
+  [[nodiscard]] std::optional<Time> next_due() {
+    drop_rung_root();
     return heap_.empty() ? std::nullopt : std::optional(heap_.front().due);
   }
 
   /// Rings the next alarm if it is due before `limit`.
   bool ring_next(Time limit) {
+    drop_rung_root();
     if (heap_.empty() || heap_.front().due >= limit) return false;
     Alarm& alarm = *heap_.front().alarm;
     move_to(heap_.front().due);
-    remove(0);
+    alarm.scheduler_ = nullptr;
+    root_has_rung_ = true;
     alarm.ring();
     return true;
   }
@@ -81,34 +90,43 @@ class Scheduler {
     entry.alarm->place_ = place;
   }
 
-  void rise(std::size_t place, const Entry& entry) {
+  // `rise` and `sink` move a gap at `place` to where `entry` belongs, and say where that is.
+  std::size_t rise(std::size_t place, const Entry& entry) {
     for (; place > 0 && entry.before(heap_[(place - 1) / 2]); place = (place - 1) / 2)
       put(place, heap_[(place - 1) / 2]);
-    put(place, entry);
+    return place;
   }
 
-  void remove(std::size_t place) {
-    heap_[place].alarm->scheduler_ = nullptr;
-    const Entry last = heap_.back();
-    heap_.pop_back();
-    if (place == heap_.size()) return;
+  std::size_t sink(std::size_t place, const Entry& entry) {
     for (std::size_t child = (2 * place) + 1; child < heap_.size(); child = (2 * place) + 1) {
       if (child + 1 < heap_.size() && heap_[child + 1].before(heap_[child])) ++child;
-      if (!heap_[child].before(last)) break;
+      if (!heap_[child].before(entry)) break;
       put(place, heap_[child]);
       place = child;
     }
-    rise(place, last);
+    return place;
+  }
+
+  void remove(std::size_t place) {
+    const Entry last = heap_.back();
+    heap_.pop_back();
+    if (place != heap_.size()) put(rise(sink(place, last), last), last);
+  }
+
+  void drop_rung_root() {
+    if (std::exchange(root_has_rung_, false)) remove(0);
   }
 
   Time now_;
   std::uint64_t serial_ = 0;
   /// A binary heap whose alarms know their places, which the standard's does not offer.
   std::vector<Entry> heap_;
+  /// A ringing alarm nearly always sets another, which takes its place in one pass and not two.
+  bool root_has_rung_ = false;
 };
 
 inline void Alarm::cancel() {
-  if (scheduler_ != nullptr) scheduler_->remove(place_);
+  if (scheduler_ != nullptr) std::exchange(scheduler_, nullptr)->remove(place_);
 }
 
 }  // namespace lazuli
