@@ -29,8 +29,10 @@ std::vector<Shelf> past_shelves(const ListBlobs& request) {
 }
 
 // The first entry at or after `from`. Each is a few look-ups, so a folder's size costs nothing.
+// `blob` keeps the place among the current blobs, where the next entry mostly needs no search.
 std::optional<Entry> first_entry(const Container& container, const ListBlobs& request,
-                                 const std::vector<Shelf>& shelves, const std::string& from) {
+                                 const std::vector<Shelf>& shelves, const std::string& from,
+                                 Container::Blobs::const_iterator& blob) {
   std::optional<Entry> first;
   const auto offer = [&](Entry entry) {
     if (!first || entry.position < first->position) first = std::move(entry);
@@ -38,9 +40,10 @@ std::optional<Entry> first_entry(const Container& container, const ListBlobs& re
   // The blob itself is the last entry of its name, so the name alone finds it.
   const std::string name(cut(from, '\0').first);
   const Container::Blobs& current = container.shelf(Shelf::current);
-  if (const auto found = current.lower_bound(name); found != current.end()) {
-    offer({position_of(found->second), &found->first, &found->second});
-  }
+  const auto is_behind = [&] { return blob != current.end() && blob->first < name; };
+  if (is_behind()) ++blob;
+  if (is_behind()) blob = current.lower_bound(name);
+  if (blob != current.end()) offer({position_of(blob->second), &blob->first, &blob->second});
   if (request.include_uncommitted) {
     if (const auto found = container.stagings().lower_bound(name);
         found != container.stagings().end()) {
@@ -68,7 +71,8 @@ ResultOf<ListBlobs> BlobService::apply(const ListBlobs& request, Moment at) {
   const std::vector<Shelf> shelves = past_shelves(request);
   Page<ListedBlob> page;
   std::string from = std::max(request.page.first_name(), request.start_from);
-  while (const auto entry = first_entry(**container, request, shelves, from)) {
+  auto cursor = (*container)->shelf(Shelf::current).begin();
+  while (const auto entry = first_entry(**container, request, shelves, from, cursor)) {
     const std::string& name = *entry->name;
     if (!name.starts_with(request.page.prefix)) break;
     if (page.items.size() == *size) {
