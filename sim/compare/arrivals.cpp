@@ -94,7 +94,8 @@ double Arrivals::mean_rate() const {
 
 Duration Arrivals::natural_duration() const {
   using std::chrono::minutes;
-  if (shape == Shape::recorded) return std::chrono::ceil<minutes>(recorded->back()) + minutes{1};
+  if (shape == Shape::recorded)
+    return std::chrono::ceil<minutes>(last_row) + std::max<Duration>(spread, minutes{1});
   return std::chrono::days{shape == Shape::office ? 7 : 1};
 }
 
@@ -114,14 +115,13 @@ double ArrivalTimes::next_random_time() {
 
 Duration ArrivalTimes::recorded_time(std::size_t index) {
   const std::span later = std::span(*arrivals_->recorded).subspan(index);
-  if (!arrivals_->whole_seconds) return later.front();
-  // The earliest of those that are still to come in this second, each uniform on what is left of
-  // it.
+  if (arrivals_->spread == Duration{0}) return later.front();
+  // The earliest of those still to come in this span, each uniform on what is left of it.
   const auto left =
       static_cast<double>(std::ranges::upper_bound(later, later.front()) - later.begin());
-  const double second = to_seconds(later.front());
-  seconds_ = std::max(seconds_, second);
-  seconds_ += (second + 1 - seconds_) * (1 - std::pow(random_.fraction(), 1 / left));
+  const double end = to_seconds(later.front() + arrivals_->spread);
+  seconds_ = std::max(seconds_, to_seconds(later.front()));
+  seconds_ += (end - seconds_) * (1 - std::pow(random_.fraction(), 1 / left));
   return from_seconds(seconds_);
 }
 

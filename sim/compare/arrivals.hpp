@@ -23,7 +23,7 @@ struct Arrivals {
 
   /// Messages a second, on average.
   [[nodiscard]] double mean_rate() const;
-  /// A day; a week for office hours; for a recording its span, to the next minute past its end.
+  /// A day; a week for office hours; for a recording its span, to at least a minute past its end.
   [[nodiscard]] Duration natural_duration() const;
 
   std::string text = "none";
@@ -35,8 +35,11 @@ struct Arrivals {
   Duration interval{};
   /// In order, from the first.
   std::shared_ptr<const std::vector<Duration>> recorded{};
-  /// Each recorded time is then spread over its second, or all would fall in step with the polls.
-  bool whole_seconds = false;
+  /// The time of a recording's last row, which may count no message.
+  Duration last_row{};
+  /// A recorded message falls at random within this long of its time. Else round times would all
+  /// be in step with the polls.
+  Duration spread{};
 };
 
 /// The times of one run's arrivals, in order, made as they are asked for.

@@ -6,7 +6,7 @@
 
 #include "emulator/control/document.hpp"
 #include "emulator/core/text.hpp"
-#include "sim/compare/arrivals_layout.hpp"
+#include "sim/compare/arrivals_counts.hpp"
 
 namespace lazuli::sim {
 namespace {
@@ -21,8 +21,7 @@ std::string not_a_time(const Row& row, std::string_view text) {
 }
 
 Offsets from_first(Offsets times) {
-  std::ranges::sort(times);
-  const Duration first = times.front();
+  const Duration first = std::ranges::min(times);
   for (Duration& time : times) time -= first;
   return times;
 }
@@ -73,7 +72,7 @@ double unit_of(double earliest, const ArrivalsLayout& layout) {
     if (earliest >= floor && earliest < 5 * floor) return unit;
     unit /= 1000;
   }
-  if (equal_ignoring_case(layout.header, "seconds")) return 1e6;
+  if (equal_ignoring_case(layout.header(), "seconds")) return 1e6;
   throw InputError(
       " the times are plain numbers; say what 1 means with --time-unit, such as 1s, or 1d for a "
       "spreadsheet's dates");
@@ -88,15 +87,13 @@ Offsets read_numbers(std::string_view text, const ArrivalsLayout& layout,
     numbers.push_back(*number);
     return true;
   });
-  std::ranges::sort(numbers);
-  const double microseconds =
-      unit ? static_cast<double>(unit->count()) : unit_of(numbers.front(), layout);
-  if ((numbers.back() - numbers.front()) * microseconds > 7e15)
-    throw InputError(" the times span more than 200 years");
+  const auto [first, last] = std::ranges::minmax(numbers);
+  const double microseconds = unit ? static_cast<double>(unit->count()) : unit_of(first, layout);
+  if ((last - first) * microseconds > 7e15) throw InputError(" the times span more than 200 years");
   Offsets offsets;
   offsets.reserve(numbers.size());
   for (const double number : numbers)
-    offsets.emplace_back(std::llround((number - numbers.front()) * microseconds));
+    offsets.emplace_back(std::llround((number - first) * microseconds));
   return offsets;
 }
 
@@ -111,17 +108,13 @@ Arrivals read_arrivals(const std::filesystem::path& file, const ArrivalsHints& h
       throw InputError(" this is not UTF-8 text; save it as CSV in UTF-8");
     if (trim(text).empty()) throw InputError(" the file is empty");
     const ArrivalsLayout layout = ArrivalsLayout::of(text, hints);
-    const auto offsets = std::make_shared<const Offsets>(
-        layout.numeric ? read_numbers(text, layout, hints.time_unit)
-                       : read_dates(text, layout, hints.date_order));
-    const std::string column = layout.header.empty() ? std::to_string(layout.column + 1)
-                                                     : valid_utf8(layout.header.substr(0, 64));
-    return {.text = fmt::format("{} (one message for each of {} rows, by column {})",
-                                file.filename().string(), offsets->size(), column),
-            .shape = Arrivals::Shape::recorded,
-            .recorded = offsets,
-            .whole_seconds = std::ranges::all_of(
-                *offsets, [](Duration offset) { return offset % Seconds{1} == Duration{0}; })};
+    Arrivals arrivals = count_arrivals(text, layout,
+                                       layout.numeric ? read_numbers(text, layout, hints.time_unit)
+                                                      : read_dates(text, layout, hints.date_order),
+                                       hints);
+    arrivals.text = fmt::format("{} ({}, by column {})", file.filename().string(), arrivals.text,
+                                layout.label_of(layout.column));
+    return arrivals;
   } catch (const InputError& cause) {
     throw InputError(file.string() + ":" + cause.what());
   }

@@ -21,15 +21,6 @@ void read_rows(std::string_view text, char separator, const RowVisitor& visit) {
   }
 }
 
-/// `TimeGenerated [UTC]` becomes `timegenerated`.
-std::string bare_name(std::string_view header) {
-  std::string name = to_lower(header.substr(0, header.find_first_of("[(", 1)));
-  std::erase_if(name, [](char letter) {
-    return (letter & 0x80) == 0 && !is_lower(letter) && !is_digit(letter);
-  });
-  return name;
-}
-
 bool names_arrival(std::string_view header) {
   constexpr std::array kNames{"time",          "timestamp",  "timegenerated", "datetime",
                               "date",          "ts",         "epoch",         "seconds",
@@ -83,7 +74,7 @@ class Sample {
     }
     std::vector<ArrivalsLayout> found;
     for (const auto& [layout, count] : scored) {
-      if (2 * count >= most || names_arrival(layout.header)) found.push_back(layout);
+      if (2 * count >= most || names_arrival(layout.header())) found.push_back(layout);
     }
     return found;
   }
@@ -125,7 +116,7 @@ class Sample {
       ++data;
     }
     if (data == rows_.end()) return 0;
-    if (data != rows_.begin()) layout.header = data[-1].cell(layout.column);
+    if (data != rows_.begin()) layout.headers = data[-1].cells;
     layout.first_line = data->line;
     return static_cast<std::size_t>(std::count_if(data, rows_.end(), has_time));
   }
@@ -138,17 +129,13 @@ class Sample {
                                           TimestampReader(DateOrder::year_first)};
 };
 
-std::string label_of(const ArrivalsLayout& layout) {
-  return layout.header.empty() ? std::to_string(layout.column + 1) : layout.header;
-}
-
 ArrivalsLayout pick(std::vector<ArrivalsLayout> columns, const std::string& wanted) {
   std::vector<std::string> labels;
   labels.reserve(columns.size());
-  for (const ArrivalsLayout& column : columns) labels.push_back(label_of(column));
+  for (const ArrivalsLayout& column : columns) labels.push_back(column.label_of(column.column));
   if (!wanted.empty()) {
     for (const ArrivalsLayout& column : columns) {
-      if (bare_name(column.header) == bare_name(wanted) ||
+      if (bare_name(column.header()) == bare_name(wanted) ||
           std::to_string(column.column + 1) == wanted)
         return column;
     }
@@ -157,13 +144,21 @@ ArrivalsLayout pick(std::vector<ArrivalsLayout> columns, const std::string& want
   }
   if (columns.size() == 1) return columns.front();
   std::erase_if(columns,
-                [](const ArrivalsLayout& column) { return !names_arrival(column.header); });
+                [](const ArrivalsLayout& column) { return !names_arrival(column.header()); });
   if (columns.size() == 1) return columns.front();
   throw InputError(fmt::format(" several columns hold times ({}); choose one with --time-column",
                                fmt::join(labels, ", ")));
 }
 
 }  // namespace
+
+std::string bare_name(std::string_view header) {
+  std::string name = to_lower(header.substr(0, header.find_first_of("[(", 1)));
+  std::erase_if(name, [](char letter) {
+    return (letter & 0x80) == 0 && !is_lower(letter) && !is_digit(letter);
+  });
+  return name;
+}
 
 ArrivalsLayout ArrivalsLayout::of(std::string_view text, const ArrivalsHints& hints) {
   const bool is_json = json_start(text) != std::string_view::npos;
@@ -179,7 +174,7 @@ ArrivalsLayout ArrivalsLayout::of(std::string_view text, const ArrivalsHints& hi
       // Numbers may be ids or sizes, so they count only where something says that they are times.
       if (hints.time_column.empty() && sample.width() > 1) {
         std::erase_if(columns, [&](const auto& column) {
-          return column.numeric && (has_dates || !names_arrival(column.header));
+          return column.numeric && (has_dates || !names_arrival(column.header()));
         });
       }
       if (columns.empty() || std::pair{has_dates, most} <= best_score) continue;
@@ -208,10 +203,15 @@ std::string ArrivalsLayout::time_in(const Row& row) const {
   return text;
 }
 
+std::string ArrivalsLayout::label_of(std::size_t place) const {
+  if (place >= headers.size() || headers[place].empty()) return std::to_string(place + 1);
+  return valid_utf8(headers[place].substr(0, 64));
+}
+
 void ArrivalsLayout::read(std::string_view text, const RowVisitor& visit) const {
   read_rows(text, separator, [&](const Row& row) {
     // Exports that were joined repeat their header.
-    const bool is_header = !header.empty() && row.cell(column) == header;
+    const bool is_header = !header().empty() && row.cell(column) == header();
     return row.line < first_line || is_header || visit(row);
   });
 }

@@ -39,6 +39,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"seed", "N", "The first seed (1)"},
     {"seeds", "N", "Runs of each strategy; two or more give confidence intervals"},
     {"time-column", "NAME", "The column of an arrivals file that holds the times"},
+    {"count-column", "NAME", "The column that says how many messages a row stands for, or none"},
     {"date-order", "mdy|dmy|ymd", "How an arrivals file writes 1/5/2026"},
     {"time-unit", "TIME", "What 1 means in an arrivals file of plain numbers"},
 });
@@ -58,7 +59,8 @@ Arrivals read_arrivals_setting(const Node& settings, const Node& node) {
     node.fail("'" + node.text() + "' is neither a file nor a shape; " +
               Arrivals::advice(node.text()));
   }
-  ArrivalsHints hints{.time_column = settings.text("time-column")};
+  ArrivalsHints hints{.time_column = settings.text("time-column"),
+                      .count_column = settings.text("count-column")};
   settings.read("date-order", hints.date_order, [](std::string_view text) {
     return static_cast<DateOrder>(choose(text, {"mdy", "dmy", "ymd"}, "order"));
   });

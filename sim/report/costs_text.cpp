@@ -97,9 +97,11 @@ std::vector<std::string> footnotes(const Workload& workload, bool with_signals) 
                                : "Assumed: a worker handles one message at a time, but under "
                                  "functions up to 24. --batch 16 gives all the same.");
   }
-  if (workload.arrivals.whole_seconds)
-    notes.emplace_back(
-        "Assumed: each arrival falls at random within the second that its row gives.");
+  if (workload.arrivals.spread > Duration{0}) {
+    notes.push_back(
+        fmt::format("Assumed: each arrival falls at random within {} of its row's time.",
+                    format_duration(workload.arrivals.spread)));
+  }
   if (with_signals) {
     const Channel& channel = workload.channel;
     notes.push_back(fmt::format("Signals: {}. Assumed: delay {}, {:.3g}% lost.", channel.price_note,

@@ -7,10 +7,14 @@
 namespace lazuli::sim {
 namespace {
 
-std::vector<Duration> read(const std::string& text, const ArrivalsHints& hints = {}) {
+Arrivals load(const std::string& text, const ArrivalsHints& hints) {
   const TemporaryFolder folder;
   std::ofstream(folder.path / "a.csv", std::ios::binary) << text;
-  return *read_arrivals(folder.path / "a.csv", hints).recorded;
+  return read_arrivals(folder.path / "a.csv", hints);
+}
+
+std::vector<Duration> read(const std::string& text, const ArrivalsHints& hints = {}) {
+  return *load(text, hints).recorded;
 }
 
 std::string problem(const std::string& text, const ArrivalsHints& hints = {}) {
@@ -65,6 +69,34 @@ TEST(ArrivalsFile, AmbiguityIsRefusedUntilAHintSettlesIt) {
 
   EXPECT_THAT(problem("time\n46035.5\n46036\n"), HasSubstr("--time-unit"));
   EXPECT_EQ(read("time\n46035.5\n46036\n", {.time_unit = 24h}).back(), 12h);
+}
+
+TEST(ArrivalsFile, ATableOfCountsIsNeverTakenForALog) {
+  const std::string table =
+      "TimeGenerated,count_\n2026-01-01 9:15,1\n2026-01-01 9:00,3\n2026-01-01 9:25,0\n";
+  EXPECT_THAT(problem(table), HasSubstr("a.csv:3: the column count_ may say how many"));
+  EXPECT_THAT(read(table, {.count_column = "None"}), ElementsAre(0min, 15min, 25min));
+  EXPECT_THAT(read(table, {.count_column = "Count"}), ElementsAre(0min, 0min, 0min, 15min));
+  EXPECT_THAT(read(table, {.count_column = "2"}), ElementsAre(0min, 0min, 0min, 15min));
+  EXPECT_THAT(problem(table, {.count_column = "counts_"}), HasSubstr("did you mean 'count_'?"));
+  EXPECT_THAT(problem(table + "2026-01-01 9:30,1.234\n", {.count_column = "2"}),
+              HasSubstr("a.csv:5: '1.234' is not a count"));
+  EXPECT_THAT(problem(table + "2026-01-01 9:30,50000000\n", {.count_column = "2"}),
+              HasSubstr("more than 50,000,000"));
+  EXPECT_THAT(read("time,count\n2026-01-01 9:00,1\n2026-01-01 9:01,1\n"), ElementsAre(0min, 1min));
+}
+
+TEST(ArrivalsFile, CountedMessagesFillTheirInterval) {
+  const Arrivals arrivals =
+      load("time,n\n2026-01-01 9:00,1000\n2026-01-01 10:00,0\n", {.count_column = "n"});
+  EXPECT_EQ(arrivals.natural_duration(), 2h);
+  ArrivalTimes source(arrivals, Random(1));
+  std::vector<Duration> times;
+  while (const auto time = source.next()) times.push_back(*time);
+  ASSERT_EQ(times.size(), 1000);
+  EXPECT_TRUE(std::ranges::is_sorted(times));
+  EXPECT_LE(times.back(), 1h);
+  EXPECT_LT(std::chrono::abs(times[500] - 30min), 3min);
 }
 
 TEST(ArrivalsFile, BadRowsAreNamedAndNeverSkipped) {

@@ -83,8 +83,7 @@ TEST(Theory, AWholeSecondLogDoesNotFallInStepWithThePolls) {
   auto times = std::make_shared<std::vector<Duration>>();
   for (int second = 0; second < 10'000; ++second) times->insert(times->end(), 3, Seconds{second});
   Workload workload = idle(3h);
-  workload.arrivals = {
-      .shape = Arrivals::Shape::recorded, .recorded = times, .whole_seconds = true};
+  workload.arrivals = {.shape = Arrivals::Shape::recorded, .recorded = times, .spread = 1s};
   EXPECT_NEAR(run(workload, "fixed:1s").waits.mean_ms(), 500, 10);
 }
 

@@ -1,0 +1,89 @@
+#include "sim/compare/arrivals_counts.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <numeric>
+
+#include "emulator/core/quantity.hpp"
+#include "emulator/core/text.hpp"
+
+namespace lazuli::sim {
+namespace {
+
+constexpr std::size_t kMostMessages = 50'000'000;
+
+bool names_count(std::string_view header) {
+  constexpr std::array kNames{"count", "messagecount", "messages", "requests", "transactions"};
+  return std::ranges::count(kNames, bare_name(header)) != 0;
+}
+
+/// A table of counts taken as a log would be priced as a far quieter queue.
+void refuse_counts(std::string_view text, const ArrivalsLayout& layout) {
+  for (std::size_t column = 0; column < layout.headers.size(); ++column) {
+    if (!names_count(layout.headers[column])) continue;
+    layout.read(text, [&](const Row& row) {
+      if (parse_number<double>(row.cell(column)).value_or(1) == 1) return true;
+      throw InputError(fmt::format(
+          "{}: the column {} may say how many messages a row stands for; if so, name it with "
+          "--count-column, and if a row is one message, give --count-column none",
+          row.line, layout.label_of(column)));
+    });
+  }
+}
+
+std::vector<Duration> repeat_rows(std::string_view text, const ArrivalsLayout& layout,
+                                  std::size_t column, const std::vector<Duration>& times) {
+  std::vector<Duration> repeated;
+  auto time = times.begin();
+  layout.read(text, [&](const Row& row) {
+    const auto count = parse_number<std::size_t>(row.cell(column));
+    if (!count) {
+      throw InputError(fmt::format("{}: '{}' is not a count; write it in digits alone", row.line,
+                                   valid_utf8(row.cell(column).substr(0, 64))));
+    }
+    if (*count > kMostMessages - repeated.size())
+      throw InputError(fmt::format("{}: the counts add up to more than 50,000,000", row.line));
+    repeated.insert(repeated.end(), *count, *time++);
+    return true;
+  });
+  return repeated;
+}
+
+std::size_t column_named(const ArrivalsLayout& layout, const std::string& wanted) {
+  if (const auto number = parse_number<std::size_t>(wanted); number && *number > 0)
+    return *number - 1;
+  const auto found = std::ranges::find(layout.headers, bare_name(wanted), bare_name);
+  if (found != layout.headers.end())
+    return static_cast<std::size_t>(found - layout.headers.begin());
+  throw InputError(fmt::format(" there is no column '{}'; {}", wanted,
+                               suggest(wanted, {layout.headers.begin(), layout.headers.end()})));
+}
+
+}  // namespace
+
+Arrivals count_arrivals(std::string_view text, const ArrivalsLayout& layout,
+                        std::vector<Duration> times, const ArrivalsHints& hints) {
+  Duration step{};
+  for (const Duration time : times) step = Duration{std::gcd(step.count(), time.count())};
+  const bool whole_seconds = step % Seconds{1} == Duration{0};
+  Arrivals arrivals{.text = fmt::format("one message for each of {} rows", times.size()),
+                    .shape = Arrivals::Shape::recorded,
+                    .last_row = std::ranges::max(times),
+                    .spread = Seconds{whole_seconds ? 1 : 0}};
+  if (hints.count_column.empty()) {
+    if (whole_seconds) refuse_counts(text, layout);
+  } else if (!equal_ignoring_case(hints.count_column, "none")) {
+    if (step == Duration{0})
+      throw InputError(" counts need two different times, to show how long a row lasts");
+    const std::size_t column = column_named(layout, hints.count_column);
+    times = repeat_rows(text, layout, column, times);
+    arrivals.text = fmt::format("{} messages counted in {}", times.size(), layout.label_of(column));
+    arrivals.spread = step;
+  }
+  std::ranges::sort(times);
+  arrivals.recorded = std::make_shared<const std::vector<Duration>>(std::move(times));
+  return arrivals;
+}
+
+}  // namespace lazuli::sim
