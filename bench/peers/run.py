@@ -37,6 +37,12 @@ def medians(measure: Callable[[], tuple[float, float]], runs: int = 3) -> tuple[
     return statistics.median(a for a, _ in pairs), statistics.median(b for _, b in pairs)
 
 
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
 def prepare(server: Running) -> None:
     for queue in ("/jobs", "/empty"):
         call(server.queue_port, "PUT", queue)
@@ -76,6 +82,24 @@ def limit() -> None:
             show(f"empty poll, connections: {connections}", ours, "nginx", theirs, "/s")
 
 
+def compare_depths(deep: Running, empty: Running) -> None:
+    def compare(state: str) -> None:
+        ours, theirs = medians(lambda: (rate(deep, "cycle"), rate(empty, "cycle")))
+        show(f"put-get-delete, 1,000,000 {state}", ours, "empty", theirs, "/s")
+
+    def get_ms(server: Running) -> float:
+        return seconds(lambda: call(server.queue_port, "GET", "/jobs/messages")) * 1000
+
+    compare("deep")
+    for _ in range(990_000 // 32):
+        call(deep.queue_port, "GET", "/jobs/messages?numofmessages=32&visibilitytimeout=3600")
+    compare("deep, 99% hidden")
+    subprocess.check_output(
+        [LAZULI, "clock", "advance", "8d", "--url", f"http://127.0.0.1:{deep.queue_port}"])
+    show("first get after 1,000,000 expire", get_ms(deep), "empty", get_ms(empty), "ms", less=True)
+    compare("expired")
+
+
 def depth() -> None:
     with tempfile.TemporaryDirectory() as folder:
         seed = Path(folder, "seed.toml")
@@ -88,10 +112,9 @@ def depth() -> None:
             seeding.terminate()
         with running("lazuli", folder) as deep, running("lazuli") as empty:
             prepare(empty)
-            ours, theirs = medians(lambda: (rate(deep, "cycle"), rate(empty, "cycle")))
-            show("put-get-delete, 1,000,000 deep", ours, "empty", theirs, "/s")
             show("start with 1,000,000 messages", deep.seconds_to_answer * 1000, "empty",
                  empty.seconds_to_answer * 1000, "ms", less=True)
+            compare_depths(deep, empty)
     for name in ("listing_page", "tag_query"):
         few, many = (run["real_time"] for run in microbenchmarks(name))
         show(f"{name.replace('_', ' ')} among 1,000,000 blobs", many, "10,000", few, "us",
@@ -111,9 +134,7 @@ def transfers(server: Running) -> dict[str, float]:
              f"<BlockList>{listing}</BlockList>".encode())
 
     def speed(work: Callable[[], object]) -> float:
-        started = time.perf_counter()
-        work()
-        return len(data) / 1e6 / (time.perf_counter() - started)
+        return len(data) / 1e6 / seconds(work)
 
     prepare(server)
     return {"up, whole": speed(lambda: call(server.blob_port, "PUT", "/files/whole", data)),
@@ -134,10 +155,8 @@ def large() -> None:
         data = bytes(1 << 30)
         with concurrent.futures.ThreadPoolExecutor() as pool:
             def poll_ms() -> float:
-                started = time.perf_counter()
-                call(lazuli.queue_port, "GET", "/empty/messages")
                 time.sleep(0.002)
-                return (time.perf_counter() - started) * 1000 - 2
+                return seconds(lambda: call(lazuli.queue_port, "GET", "/empty/messages")) * 1000
 
             idle = [poll_ms() for _ in range(300)]
             upload = pool.submit(call, lazuli.blob_port, "PUT", "/files/whole", data)
