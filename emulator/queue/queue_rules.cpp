@@ -42,10 +42,13 @@ void QueueService::copy_into(AccountState& state, Time now) const {
 }
 
 QueueService::Queue* QueueService::open(const std::string& name, Time now) {
-  const auto found = queues_.find(name);
-  if (found == queues_.end()) return nullptr;
-  found->second->messages.erase_expired(now);
-  return found->second.get();
+  if (latest_ == nullptr || latest_->record.name != name) {
+    const auto found = queues_.find(name);
+    if (found == queues_.end()) return nullptr;
+    latest_ = found->second.get();
+  }
+  latest_->messages.erase_expired(now);
+  return latest_;
 }
 
 ResultOf<ListQueues> QueueService::apply(const ListQueues& request, Moment /*at*/) {
@@ -97,6 +100,7 @@ ResultOf<CreateQueue> QueueService::apply(const CreateQueue& request, Moment at)
       tracked::emplace(journal_, queues_, request.queue, std::make_unique<Queue>(journal_));
   tracked::assign(journal_, queue->record,
                   {.key = ++last_key_, .name = request.queue, .metadata = request.metadata});
+  if (journal_ != nullptr) journal_->on_rollback([this] { latest_ = nullptr; });
   return CreateQueue::Reply{.created = true};
 }
 
@@ -106,6 +110,7 @@ Result<> QueueService::apply(const DeleteQueue& request, Moment at) {
   queue->messages.clear();
   if (journal_ != nullptr) journal_->erase(RecordKind::queue, queue->record.key);
   tracked::erase(journal_, queues_, request.queue);
+  latest_ = nullptr;
   return Done{};
 }
 

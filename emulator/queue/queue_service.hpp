@@ -89,6 +89,8 @@ class QueueService {
   RecordKey last_key_ = 0;
   ServiceProperties properties_;
   std::map<std::string, std::unique_ptr<Queue>> queues_;
+  /// The last one opened, since calls come in runs. Whatever removes a queue clears it.
+  Queue* latest_ = nullptr;
 };
 
 }  // namespace lazuli

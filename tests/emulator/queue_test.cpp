@@ -1,3 +1,6 @@
+#include <sys/resource.h>
+
+#include <csignal>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -134,6 +137,25 @@ TEST_F(Queues, CreatingAgainDependsOnTheMetadata) {
             "409 QueueAlreadyExists");
   EXPECT_EQ(outcome(emulator.call(CreateQueue{.queue = "Jobs"})), "400 InvalidResourceName");
   EXPECT_EQ(outcome(emulator.call(CreateQueue{.queue = "ab"})), "400 OutOfRangeInput");
+}
+
+TEST(FailedCommit, TakesBackAQueueThatItsBatchHadUsed) {
+  const TemporaryFolder folder;
+  Emulator emulator({.location = folder.path});
+  Account& account = emulator.account();
+  const auto created = account.stage(CreateQueue{.queue = "jobs"});
+  ASSERT_EQ(outcome(account.stage(PutMessage{.queue = "jobs", .text = "a"}).result), "ok");
+
+  rlimit before{};
+  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &before), 0);
+  const rlimit full{.rlim_cur = 1, .rlim_max = before.rlim_max};
+  ASSERT_NE(std::signal(SIGXFSZ, SIG_IGN), SIG_ERR);
+  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &full), 0);
+  const Result<> stored = account.settle(created.batch);
+  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &before), 0);
+
+  EXPECT_EQ(outcome(stored), "500 InternalError");
+  EXPECT_EQ(outcome(account.call(GetMessages{.queue = "jobs"})), "404 QueueNotFound");
 }
 
 TEST_F(Queues, NoTwoThreadsHoldOneMessage) {
