@@ -71,7 +71,9 @@ ResultOf<ListBlobs> BlobService::apply(const ListBlobs& request, Moment at) {
   const std::vector<Shelf> shelves = past_shelves(request);
   Page<ListedBlob> page;
   std::string from = std::max(request.page.first_name(), request.start_from);
-  auto cursor = (*container)->shelf(Shelf::current).begin();
+  const Container::Blobs& current = (*container)->shelf(Shelf::current);
+  page.items.reserve(std::min(*size, current.size()));
+  auto cursor = current.begin();
   while (const auto entry = first_entry(**container, request, shelves, from, cursor)) {
     const std::string& name = *entry->name;
     if (!name.starts_with(request.page.prefix)) break;
