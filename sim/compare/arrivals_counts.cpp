@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <boost/algorithm/string/erase.hpp>
+#include <cmath>
 #include <numeric>
 
 #include "emulator/core/quantity.hpp"
@@ -18,12 +20,32 @@ bool names_count(std::string_view header) {
   return std::ranges::count(kNames, bare_name(header)) != 0;
 }
 
+/// 1,500 and 1.500 are each a thousand and a half in some countries, and one and a half in others.
+bool is_ambiguous(std::string_view number) {
+  const std::size_t mark = number.find_last_of(".,");
+  return mark != std::string_view::npos && number.size() - mark == 4 &&
+         parse_number<unsigned>(number.substr(mark + 1));
+}
+
+/// A whole number as spreadsheets and data frames write one: 1500, 1500.0, 1 500 or 1.5E+03.
+std::optional<double> count_in(std::string_view cell) {
+  if (is_ambiguous(cell)) return std::nullopt;
+  std::string number(cell);
+  for (const char* space : {" ", "\u00A0", "\u202F"}) boost::erase_all(number, space);
+  std::ranges::replace(number, ',', '.');
+  const auto count = parse_number<double>(number);
+  return count && std::isfinite(*count) && *count >= 0 && *count == std::floor(*count)
+             ? count
+             : std::nullopt;
+}
+
 /// A table of counts taken as a log would be priced as a far quieter queue.
 void refuse_counts(std::string_view text, const ArrivalsLayout& layout) {
   for (std::size_t column = 0; column < layout.headers.size(); ++column) {
     if (!names_count(layout.headers[column])) continue;
     layout.read(text, [&](const Row& row) {
-      if (parse_number<double>(row.cell(column)).value_or(1) == 1) return true;
+      const std::string_view cell = row.cell(column);
+      if (cell.find_first_of("0123456789") != 0 || count_in(cell) == 1) return true;
       throw InputError(fmt::format(
           "{}: the column {} may say how many messages a row stands for; if so, name it with "
           "--count-column, and if a row is one message, give --count-column none",
@@ -37,14 +59,16 @@ std::vector<Duration> repeat_rows(std::string_view text, const ArrivalsLayout& l
   std::vector<Duration> repeated;
   auto time = times.begin();
   layout.read(text, [&](const Row& row) {
-    const auto count = parse_number<std::size_t>(row.cell(column));
+    const std::string_view cell = row.cell(column);
+    const auto count = count_in(cell);
     if (!count) {
-      throw InputError(fmt::format("{}: '{}' is not a count; write it in digits alone", row.line,
-                                   valid_utf8(row.cell(column).substr(0, 64))));
+      throw InputError(fmt::format(
+          "{}: '{}' {}; write it in digits alone", row.line, valid_utf8(cell.substr(0, 64)),
+          is_ambiguous(cell) ? "may mark thousands or decimals" : "is not a count"));
     }
-    if (*count > kMostMessages - repeated.size())
+    if (*count > static_cast<double>(kMostMessages - repeated.size()))
       throw InputError(fmt::format("{}: the counts add up to more than 50,000,000", row.line));
-    repeated.insert(repeated.end(), *count, *time++);
+    repeated.insert(repeated.end(), static_cast<std::size_t>(*count), *time++);
     return true;
   });
   return repeated;

@@ -80,10 +80,26 @@ TEST(ArrivalsFile, ATableOfCountsIsNeverTakenForALog) {
   EXPECT_THAT(read(table, {.count_column = "2"}), ElementsAre(0min, 0min, 0min, 15min));
   EXPECT_THAT(problem(table, {.count_column = "counts_"}), HasSubstr("did you mean 'count_'?"));
   EXPECT_THAT(problem(table + "2026-01-01 9:30,1.234\n", {.count_column = "2"}),
-              HasSubstr("a.csv:5: '1.234' is not a count"));
+              HasSubstr("a.csv:5: '1.234' may mark thousands or decimals"));
   EXPECT_THAT(problem(table + "2026-01-01 9:30,50000000\n", {.count_column = "2"}),
               HasSubstr("more than 50,000,000"));
   EXPECT_THAT(read("time,count\n2026-01-01 9:00,1\n2026-01-01 9:01,1\n"), ElementsAre(0min, 1min));
+}
+
+TEST(ArrivalsFile, CountsMayBeSpelledAsSpreadsheetsSpellThem) {
+  const auto table = [](const std::string& count) {
+    return "time;count\n2026-01-01 9:00;" + count + "\n2026-01-01 9:05;1\n";
+  };
+  for (const char* count : {"1500.0", "1500,00", "1 500", "1\u00A0500", "1.5E+03"}) {
+    EXPECT_EQ(read(table(count), {.count_column = "count"}).size(), 1501) << count;
+    EXPECT_THAT(problem(table(count)), HasSubstr("may say how many")) << count;
+  }
+  for (const char* count : {"1,500", "1.000", "1,500,000"}) {
+    EXPECT_THAT(problem(table(count), {.count_column = "count"}), HasSubstr("thousands")) << count;
+    EXPECT_THAT(problem(table(count)), HasSubstr("may say how many")) << count;
+  }
+  for (const char* count : {"1.5", "-1", "nan", "inf", ""})
+    EXPECT_THAT(problem(table(count), {.count_column = "count"}), HasSubstr("is not a count"));
 }
 
 TEST(ArrivalsFile, CountedMessagesFillTheirInterval) {
