@@ -51,7 +51,10 @@ def test_one_seed_gives_the_same_bytes_everywhere():
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_example_scenarios_run(scenario):
-    assert all(result["messages"] > 0 for result in document("compare", scenario)["results"])
+    # A sanitizer maps fresh memory for each large payload, so a month of them is too slow.
+    shorter = ("--duration", "12h") if SANITIZED else ()
+    results = document("compare", scenario, *shorter)["results"]
+    assert results and all(result["messages"] > 0 for result in results)
 
 
 def test_own_prices():
