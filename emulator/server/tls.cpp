@@ -14,8 +14,7 @@ using openssl::require;
 
 void use_pkcs12(SSL_CTX* context, PKCS12* bundle, const Certificate& files) {
   // Windows exports with ciphers that OpenSSL 3 keeps apart. Without them, newer files still open.
-  [[maybe_unused]] static const OSSL_PROVIDER* const kLegacy =
-      OSSL_PROVIDER_try_load(nullptr, "legacy", 1);
+  const auto legacy = own(OSSL_PROVIDER_try_load(nullptr, "legacy", 1), OSSL_PROVIDER_unload);
   EVP_PKEY* key = nullptr;
   X509* certificate = nullptr;
   STACK_OF(X509)* chain = nullptr;

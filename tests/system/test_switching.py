@@ -74,9 +74,10 @@ def test_https_with_generated_pem_and_pfx_certificates(serve, tmp_path):
     round_trip("--generate-cert", pem)
     assert key.stat().st_mode & 0o077 == 0
     round_trip("--cert", pem, "--key", key)
-    subprocess.run(["openssl", "pkcs12", "-export", "-in", pem, "-inkey", key, "-out", pfx,
-                    "-passout", "pass:secret"], check=True)
-    round_trip("--cert", pfx, "--pwd", "secret")
+    for ciphers in ([], ["-legacy"]):
+        subprocess.run(["openssl", "pkcs12", "-export", "-in", pem, "-inkey", key, "-out", pfx,
+                        "-passout", "pass:secret", *ciphers], check=True)
+        round_trip("--cert", pfx, "--pwd", "secret")
     for flags in (["--cert", pfx, "--pwd", "wrong"], ["--cert", pem], ["--oauth", "basic"]):
         refused = lazuli("serve", "--in-memory", "--blob-port", 0, "--queue-port", 0, *flags)
         assert refused.returncode == 2
