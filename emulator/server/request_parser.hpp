@@ -41,7 +41,8 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
   }
   void on_field_impl(boost::beast::http::field /*field*/, Text name, Text value,
                      Code& /*error*/) override {
-    request_->headers.push_back({.name = keep(name), .value = keep(value)});
+    // Older versions of Beast give trailers here too, and no signature covers those.
+    if (!is_header_done()) request_->headers.push_back({.name = keep(name), .value = keep(value)});
   }
   void on_header_impl(Code& /*error*/) override {
     if (const auto length = content_length()) request_->content_length = *length;
@@ -61,6 +62,9 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
   }
   void on_chunk_header_impl(std::uint64_t /*size*/, Text /*extensions*/, Code& /*error*/) override {
   }
+  // Only newer versions of Beast have this one, so it cannot say `override`.
+  void on_trailer_field_impl(boost::beast::http::field /*field*/, Text /*name*/, Text /*value*/,
+                             Code& /*error*/) {}
   void on_finish_impl(Code& /*error*/) override {}
 
   Request* request_;

@@ -100,3 +100,13 @@ def test_no_name_reaches_outside_the_data_folder(serve, tmp_path):
         assert account.status == 400
     assert [path.name for path in tmp_path.iterdir()] == ["inner"]
     assert not list(tmp_path.rglob("*escaped*"))
+
+
+def test_a_trailer_is_not_taken_for_a_signed_header(server, connect):
+    server.queue("PUT", "/jobs")
+    body = message_xml("a")
+    connection = connect(server.queue_url)
+    connection.sendall(head("POST", "/jobs/messages", None, {"transfer-encoding": "chunked"}))
+    connection.sendall(b"%x\r\n%s\r\n0\r\nx-ms-client-request-id: late\r\n\r\n" % (len(body), body))
+    answer = connection.recv(4096)
+    assert answer.startswith(b"HTTP/1.1 201 ") and b"late" not in answer
