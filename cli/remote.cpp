@@ -49,7 +49,7 @@ std::string Remote::fetch(const std::string& method, const std::string& path,
   http::ClientResponse answer = client_.fetch(std::move(request));
   if (answer.status == 200) return std::move(answer.body);
   if (answer.status == 0) throw InputError("no server answers at " + answer.body);
-  boost::json::error_code error;
+  boost::system::error_code error;
   const boost::json::value document = boost::json::parse(answer.body, error);
   const boost::json::value* reason =
       document.is_object() ? document.get_object().if_contains("error") : nullptr;

@@ -10,7 +10,7 @@ namespace lazuli {
 namespace json = boost::json;
 
 std::optional<Ticket> Ticket::parse(std::string_view text) {
-  json::error_code error;
+  boost::system::error_code error;
   const json::value document = json::parse(text, error);
   if (!document.is_object()) return std::nullopt;
   const auto field = [&](std::string_view name) -> std::optional<std::string> {

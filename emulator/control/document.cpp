@@ -133,7 +133,7 @@ Node Node::from_toml_file(const std::filesystem::path& file) {
 
 Node Node::from_json(std::string_view text) {
   if (trim(text).empty()) return {};
-  boost::json::error_code error;
+  boost::system::error_code error;
   const boost::json::value value = boost::json::parse(text, error);
   if (error) throw InputError("the body is not valid JSON: " + error.message());
   return convert(value, "");

@@ -70,7 +70,7 @@ void append_strings(const boost::json::value& value, std::string& text) {
 /// The text, and if it is JSON with escapes, its strings as they read.
 std::string with_unescaped(std::string_view text) {
   std::string both = std::string(text) + "\n";
-  boost::json::error_code not_json;
+  boost::system::error_code not_json;
   if (text.find('\\') != std::string_view::npos)
     append_strings(boost::json::parse(text, not_json), both);
   return both;

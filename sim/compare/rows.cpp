@@ -40,7 +40,7 @@ void flatten(const json::value& value, const std::string& key, Fields& fields) {
 }
 
 json::value parse_json(std::string_view text, std::size_t line) {
-  json::error_code error;
+  boost::system::error_code error;
   json::value value = json::parse(text, error);
   if (error) throw InputError(fmt::format("{}: this is not JSON: {}", line, error.message()));
   return value;
