@@ -8,10 +8,13 @@
 #include <date/date.h>
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 #include <sstream>
 #include <utility>
+
+#include "emulator/core/text.hpp"
 
 namespace lazuli {
 namespace {
@@ -60,7 +63,7 @@ std::optional<Time> read_http_date(std::string_view text) {
 }
 
 std::optional<Time> read_iso_date(std::string_view text) {
-  for (const char* format : {"%FT%TZ", "%FT%T%Ez", "%FT%RZ", "%FT%R%Ez", "%F"}) {
+  for (const char* format : {"%FT%R:%SZ", "%FT%R:%S%Ez", "%FT%RZ", "%FT%R%Ez", "%F"}) {
     if (const auto time = parse_time(text, format)) return time;
   }
   return std::nullopt;
@@ -96,6 +99,10 @@ std::string iso_date(Time time) {
 
 std::optional<Time> parse_time(std::string_view text, const char* format) {
   using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, 10'000'000>>;
+  // date.h converts an unset number when it finds no digits for the seconds.
+  const auto bare_colon = [](char one, char next) { return one == ':' && !is_digit(next); };
+  if (text.ends_with(':') || std::ranges::adjacent_find(text, bare_colon) != text.end())
+    return std::nullopt;
   thread_local std::istringstream input;  // Making a stream costs more than the parse.
   input.clear();
   input.str(std::string(text));

@@ -118,6 +118,8 @@ TEST(ArrivalsFile, CountedMessagesFillTheirInterval) {
 TEST(ArrivalsFile, BadRowsAreNamedAndNeverSkipped) {
   EXPECT_THAT(problem("time,x\n2026-01-01 9:00,1\n\n2026-13-45 9:00,2\n"),
               HasSubstr("a.csv:4: '2026-13-45 9:00' is not a time"));
+  EXPECT_THAT(problem("time\n2026-01-01 9:00\n2026-01-01 9:00:x\n"),
+              HasSubstr("a.csv:3: '2026-01-01 9:00:x' is not a time"));
   EXPECT_THAT(problem("2026-13-45 9:00\n2026-01-01 9:00\n"), HasSubstr("a.csv:1:"));
   EXPECT_THAT(problem("time,x\n2026-01-01 9:00,1\n,2\n"),
               HasSubstr("a.csv:3: this row has no time"));
