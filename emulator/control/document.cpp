@@ -2,18 +2,11 @@
 
 #include <fmt/core.h>
 
-// toml++ 3.3 asserts that some malformed input cannot be, or under NDEBUG assumes so, just before
-// the code that reports it.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
-
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <fstream>
 
+#include "emulator/control/toml.hpp"
 #include "emulator/core/text.hpp"
 
 namespace lazuli {

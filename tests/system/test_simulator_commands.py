@@ -78,10 +78,11 @@ def test_memory_does_not_grow_with_simulated_time():
     ('arrivals = "poison:6/h"', "s.toml:1: arrivals: 'poison:6/h' is neither a file nor a shape; "
                                 "did you mean 'poisson'?"),
     ("duration = 5", "s.toml:1: duration: '5' is not a duration"),
-    ("workers = ", "s.toml:1: "), ("[\nstate]", "s.toml:1: "),
+    ("workers = ", "s.toml:1: "), ("[\nstate]", "s.toml:1: "), ("größe = 1", "s.toml:1: "),
+    ('duration = """\\\n  é"""', "s.toml:1: duration: 'é' is not a duration"),
     ("a" + ".a" * 100_000 + " = 1", "s.toml:1: "),
     ('[[state]]\nname = "new"\nnext = ["don"]\n[[state]]\nname = "done"',
-     "s.toml:3: next: unknown state 'don'; did you mean 'done'?")], ids=range(8))
+     "s.toml:3: next: unknown state 'don'; did you mean 'done'?")], ids=range(10))
 def test_mistakes_name_the_file_line_and_key(tmp_path, text, problem):
     (tmp_path / "s.toml").write_text(text)
     result = lazuli("compare", tmp_path / "s.toml", "--json")
