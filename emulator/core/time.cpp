@@ -8,7 +8,6 @@
 #include <date/date.h>
 #include <fmt/compile.h>
 
-#include <algorithm>
 #include <array>
 #include <ctime>
 #include <sstream>
@@ -99,10 +98,11 @@ std::string iso_date(Time time) {
 
 std::optional<Time> parse_time(std::string_view text, const char* format) {
   using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, 10'000'000>>;
-  // date.h converts an unset number when it finds no digits for the seconds.
-  const auto bare_colon = [](char one, char next) { return one == ':' && !is_digit(next); };
-  if (text.ends_with(':') || std::ranges::adjacent_find(text, bare_colon) != text.end())
-    return std::nullopt;
+  // date.h computes with an unset number when it finds no digits for the seconds or the zone.
+  for (std::size_t mark = text.find(':'); mark != std::string_view::npos;
+       mark = text.find_first_of(":-", mark + 1)) {
+    if (mark + 1 == text.size() || !is_digit(text[mark + 1])) return std::nullopt;
+  }
   thread_local std::istringstream input;  // Making a stream costs more than the parse.
   input.clear();
   input.str(std::string(text));

@@ -26,7 +26,7 @@ std::string http_date(Time time);
 std::optional<Time> parse_http_date(std::string_view text);
 
 /// The time that the whole of `text` spells in a strftime-like `format`, to a tenth of a
-/// microsecond. Write its seconds as `:%S`, never as `%T`.
+/// microsecond. Write its seconds as `:%S` and its zone as `%Ez`, never as `%T` or `%z`.
 std::optional<Time> parse_time(std::string_view text, const char* format);
 
 /// `2026-01-01T00:00:00.0000000Z`

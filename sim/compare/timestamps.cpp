@@ -27,7 +27,13 @@ std::string plain_spelling(std::string_view text) {
         std::min(plain.find_first_not_of("0123456789", point + 1), plain.size());
     if (end > point + 7) plain.erase(point + 7, end - point - 7);
   }
-  return std::string(trim(plain));
+  plain = std::string(trim(plain));
+  const std::size_t sign = plain.find_first_of("+-", plain.find(':'));
+  if (sign != std::string::npos && parse_number<unsigned>(plain.substr(sign + 1)) &&
+      plain.size() == sign + 5) {
+    plain.insert(sign + 3, ":");  // +0530
+  }
+  return plain;
 }
 
 }  // namespace
@@ -45,7 +51,7 @@ TimestampReader::TimestampReader(DateOrder order) {
   }
   for (const std::string& date : dates) {
     for (const char* time : {" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p"}) {
-      for (const char* zone : {"", " %Ez", " %z"}) formats_.push_back(date + time + zone);
+      for (const char* zone : {"", " %Ez"}) formats_.push_back(date + time + zone);
     }
     formats_.push_back(date);  // A spreadsheet writes midnight so.
   }

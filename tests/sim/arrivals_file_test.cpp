@@ -71,6 +71,13 @@ TEST(ArrivalsFile, AmbiguityIsRefusedUntilAHintSettlesIt) {
   EXPECT_EQ(read("time\n46035.5\n46036\n", {.time_unit = 24h}).back(), 12h);
 }
 
+TEST(ArrivalsFile, ZonesMayBeSpelledAnyWay) {
+  EXPECT_THAT(read("2026-01-01 9:00Z\n2026-01-01 14:31 +0530\n2026-01-01 4:02:00-0500\n"
+                   "2026-01-01 4:03-5\n01-Jan-2026 4:04-05:00\n"),
+              ElementsAre(0min, 1min, 2min, 3min, 4min));
+  EXPECT_THAT(problem("2026-01-01 9:00\n2026-01-01 9:01-\n"), HasSubstr("is not a time"));
+}
+
 TEST(ArrivalsFile, ATableOfCountsIsNeverTakenForALog) {
   const std::string table =
       "TimeGenerated,count_\n2026-01-01 9:15,1\n2026-01-01 9:00,3\n2026-01-01 9:25,0\n";
