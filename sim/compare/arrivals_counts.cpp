@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <boost/algorithm/string/erase.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -14,6 +13,7 @@ namespace lazuli::sim {
 namespace {
 
 constexpr std::size_t kMostMessages = 50'000'000;
+constexpr std::string_view kDigits = "0123456789";
 
 bool names_count(std::string_view header) {
   constexpr std::array kNames{"count", "messagecount", "messages", "requests", "transactions"};
@@ -31,7 +31,13 @@ bool is_ambiguous(std::string_view number) {
 std::optional<double> count_in(std::string_view cell) {
   if (is_ambiguous(cell)) return std::nullopt;
   std::string number(cell);
-  for (const char* space : {" ", "\u00A0", "\u202F"}) boost::erase_all(number, space);
+  for (const std::string_view space : {" ", "\u00A0", "\u202F"}) {
+    for (std::size_t at = number.find(space); at != std::string::npos; at = number.find(space)) {
+      number.erase(at, space.size());
+      const std::size_t end = std::min(number.find_first_not_of(kDigits, at), number.size());
+      if (end - at != 3) return std::nullopt;  // A space parts only thousands.
+    }
+  }
   std::ranges::replace(number, ',', '.');
   const auto count = parse_number<double>(number);
   return count && std::isfinite(*count) && *count >= 0 && *count == std::floor(*count)
@@ -45,7 +51,8 @@ void refuse_counts(std::string_view text, const ArrivalsLayout& layout) {
     if (!names_count(layout.headers[column])) continue;
     layout.read(text, [&](const Row& row) {
       const std::string_view cell = row.cell(column);
-      if (cell.find_first_of("0123456789") != 0 || count_in(cell) == 1) return true;
+      const bool numeric = cell.find_first_of(kDigits) == 0 || parse_number<double>(cell);
+      if (!numeric || count_in(cell) == 1) return true;
       throw InputError(fmt::format(
           "{}: the column {} may say how many messages a row stands for; if so, name it with "
           "--count-column, and if a row is one message, give --count-column none",

@@ -105,8 +105,10 @@ TEST(ArrivalsFile, CountsMayBeSpelledAsSpreadsheetsSpellThem) {
     EXPECT_THAT(problem(table(count), {.count_column = "count"}), HasSubstr("thousands")) << count;
     EXPECT_THAT(problem(table(count)), HasSubstr("may say how many")) << count;
   }
-  for (const char* count : {"1.5", "-1", "nan", "inf", ""})
+  for (const char* count : {"1.5", "-1", "nan", "inf", "", "3 4", "1 5000"})
     EXPECT_THAT(problem(table(count), {.count_column = "count"}), HasSubstr("is not a count"));
+  for (const char* count : {"-3", ".5"})
+    EXPECT_THAT(problem(table(count)), HasSubstr("may say how many")) << count;
 }
 
 TEST(ArrivalsFile, CountedMessagesFillTheirInterval) {
