@@ -36,6 +36,8 @@ Connection::Connection(Socket socket, const Endpoint& endpoint)
   request.secure = endpoint.tls != nullptr;
 }
 
+Connection::~Connection() { hang_up(descriptor_); }
+
 Task<> Connection::run() {
   try {
     if (request.secure) tls_ = std::make_unique<TlsSession>(*endpoint_->tls, sealed_output_);

@@ -28,6 +28,9 @@ struct Endpoint {
 class Connection final : public Exchange {
  public:
   Connection(Socket socket, const Endpoint& endpoint);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() override;
 
   /// Ends when the client leaves. It throws nothing.
   Task<> run();

@@ -34,6 +34,7 @@ class HttpServer::Loop {
     if (thread_.joinable()) thread_.join();
     pool_.stop();
     pool_.join();
+    for (Port& port : ports_) hang_up(port.acceptor.native_handle());
   }
 
   Address listen(const std::string& host, std::uint16_t port, Handler handler,

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,6 +19,8 @@ struct Launch {
   std::map<std::string, std::string> environment{};
   /// A folder to remove if this process dies while the program runs.
   std::filesystem::path scratch{};
+
+  bool operator==(const Launch&) const = default;
 };
 
 /// A program in a process group of its own. The whole group ends when this object does, or when
@@ -26,19 +29,26 @@ class Child {
  public:
   /// Throws `InputError` if the program cannot be started.
   explicit Child(const Launch& launch);
+  /// Takes on a fork of `original` that is a child of this process too. `fork` has it made, in the
+  /// process group that it is given.
+  Child(const Child& original, const std::function<pid_t(pid_t group)>& fork);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
 
   [[nodiscard]] pid_t id() const { return program_; }
   void kill() const;
-  /// Takes in its output, and gives its exit status once it has ended: 128 plus a signal's number
-  /// if that ended it.
+  /// To the program alone.
+  void signal(int number) const;
+  /// Once it has ended; 128 plus a signal's number if that ended it.
+  std::optional<int> exit_status();
+  /// The same, and takes in its output.
   std::optional<int> poll();
   /// The last of its standard output and error.
   [[nodiscard]] const std::string& output() const { return output_; }
 
  private:
+  void begin(const std::filesystem::path& scratch, const std::function<pid_t(pid_t group)>& start);
   void end();
 
   pid_t guard_ = 0;

@@ -21,4 +21,21 @@ class ReservedPort {
   std::uint16_t number_ = 0;
 };
 
+/// A TCP port on loopback that the system gives to no one else, for one listener after another that
+/// sets SO_REUSEADDR.
+class KeptPort {
+ public:
+  /// Throws `std::system_error`.
+  KeptPort();
+  KeptPort(const KeptPort&) = delete;
+  KeptPort& operator=(const KeptPort&) = delete;
+  ~KeptPort();
+
+  [[nodiscard]] std::uint16_t number() const { return number_; }
+
+ private:
+  int socket_;
+  std::uint16_t number_ = 0;
+};
+
 }  // namespace lazuli

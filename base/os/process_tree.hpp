@@ -18,9 +18,11 @@ class ProcessTree {
 
   void add(pid_t process);
 
-  /// Whether each thread was blocked when its turn came to be looked at. If `processor_time` is the
-  /// same before and after, they were all blocked at once.
+  /// Whether each thread was blocked, or just looking whether it has to be, when its turn came.
   bool is_asleep();
+  /// After `is_asleep`: whether each was really off the processors' queues. If `processor_time` is
+  /// the same before and after, they all were at once.
+  [[nodiscard]] bool is_surely_asleep() const;
   [[nodiscard]] std::chrono::nanoseconds processor_time() const;
 
   /// The living processes that have begun, or begun another program, since this was last asked.
@@ -30,6 +32,10 @@ class ProcessTree {
   static std::string memory_map_of(pid_t process);
   /// The first bytes of the program that a process runs.
   static std::string program_head_of(pid_t process);
+
+  /// Whether a fork of it would lack nothing, and share nothing with it but its standard streams
+  /// and the mapped file `shared`.
+  static bool is_self_contained(pid_t process, std::string_view shared);
 
   /// False if the thread is gone, or its process is not in the tree.
   [[nodiscard]] bool signal_thread(pid_t process, pid_t thread, int signal) const;
@@ -58,8 +64,9 @@ class ProcessTree {
 
   struct Thread {
     explicit Thread(const std::string& folder)
-        : status(folder + "/stat"), children(folder + "/children") {}
+        : status(folder + "/stat"), call(folder + "/syscall"), children(folder + "/children") {}
     Gauge status;
+    Gauge call;
     Gauge children;
   };
 

@@ -18,6 +18,10 @@ void allow_many_open_files();
 /// Whether the other end of a socket has closed it, even if its last bytes are still unread.
 bool has_peer_closed(int socket);
 
+/// Ends a connection, or a socket's listening, at once. Closing it would not, while a child that is
+/// just being started still holds a copy.
+void hang_up(int socket);
+
 /// Whether to set SO_REUSEADDR. Windows needs none to take a port again after a restart, and with
 /// it would let two servers share one.
 bool listeners_reuse_addresses();

@@ -249,7 +249,9 @@ std::vector<Finding> check(const Run& run) { return Checker(run).judge(); }
 std::string cause_of(const Run& run, const Finding& finding) {
   const Tracer tracer(run);
   std::set<std::string> deeds;
-  for (const Entry& entry : run.history) {
+  // A loop is told by what goes round, and not by how it began.
+  const std::size_t first = finding.kind == FindingKind::looping ? run.history.size() / 2 : 0;
+  for (const Entry& entry : std::span(run.history).subspan(first)) {
     if (entry.caller.empty() || !entry.error.empty() || entry.kind == Entry::Kind::fault) continue;
     for (const Subject& subject : entry.subjects) {
       if (std::ranges::count(tracer.jobs_of(entry, subject), finding.subject) == 0) continue;

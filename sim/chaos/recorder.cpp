@@ -167,6 +167,15 @@ bool Recorder::record(CallRecord call) {
   return true;
 }
 
+void Recorder::add_detail(const CallRecord& call) {
+  if (call.detail.empty()) return;
+  const auto last = std::find_if(run_->history.rbegin(), run_->history.rend(),
+                                 [&](const Entry& entry) { return entry.caller == call.caller; });
+  if (last != run_->history.rend() && last->kind == Entry::Kind::fault &&
+      last->operation == call.operation && last->detail.empty())
+    last->detail = call.detail;
+}
+
 void Recorder::end_outages_of(std::string_view process) {
   std::erase_if(outages_, [&](const Outage& outage) { return outage.process == process; });
 }

@@ -59,6 +59,8 @@ class Recorder {
 
   /// Leaves out routine calls that changed nothing. Says whether it kept the call.
   bool record(CallRecord call);
+  /// A fault strikes before its call is read, so what the call was for is learnt only now.
+  void add_detail(const CallRecord& call);
   Entry& record(Entry::Kind kind, std::string_view process, Time time, std::string note);
   void end_outages_of(std::string_view process);
   /// A process has ended with an error. That is no news if it was sent one that retries cannot

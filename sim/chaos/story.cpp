@@ -80,8 +80,8 @@ std::string_view action_of(const Entry& entry) {
 
 /// More exact than the action, where the entry allows.
 std::string_view wording_key(const Entry& entry) {
-  if (entry.kind != Entry::Kind::call || entry.subjects.empty()) return action_of(entry);
   if (!entry.detail.empty()) return entry.detail;
+  if (entry.kind != Entry::Kind::call || entry.subjects.empty()) return action_of(entry);
   const Subject& subject = entry.subjects.front();
   const bool is_empty = entry.operation == Operation::put_blob && subject.content.size() == 0;
   return is_empty ? "EmptyBlob" : action_of(entry);

@@ -21,6 +21,11 @@ constexpr Duration kRestartDelay = Seconds{1};
 /// Each waits four times as long as the last, so together they outlast any lease.
 constexpr int kMostFruitlessFailures = 5;
 
+// Restarts at the same time can be copies of one.
+Time restart_time(Time now, Duration delay = kRestartDelay) {
+  return std::chrono::round<Seconds>(now + delay);
+}
+
 bool shares_any(const std::set<std::string>& one, const std::set<std::string>& other) {
   return std::ranges::any_of(one, [&](const std::string& name) { return other.contains(name); });
 }
@@ -85,7 +90,7 @@ void Cast::note_start(Player& player, Time now) {
 
 void Cast::note_crash(Player& player, Time now) {
   player.state = State::due;
-  player.start_at = now + kRestartDelay;
+  player.start_at = restart_time(now);
   player.life = {};
 }
 
@@ -112,7 +117,8 @@ void Cast::note_failure(Player& player, int status, const std::string& output, T
   recorder_->record_failure(player.name, now,
                             fmt::format("status {}, {}", status, gist_of(output)));
   player.state = is_hopeless ? State::abandoned : State::due;
-  player.start_at = now + (kRestartDelay * (1 << (2 * std::max(player.fruitless_failures - 1, 0))));
+  player.start_at =
+      restart_time(now, kRestartDelay * (1 << (2 * std::max(player.fruitless_failures - 1, 0))));
 }
 
 void Cast::note_exit(Player& player, int status, const std::string& output, Time now) {
@@ -153,7 +159,7 @@ void Cast::call_back(Time now) {
         !(is_on_trial || has_work(player, now)))
       continue;
     player.state = State::due;
-    player.start_at = now + kRestartDelay;
+    player.start_at = restart_time(now);
   }
 }
 

@@ -53,6 +53,7 @@ void Director::note_arrival(HeldCall call, Time now) {
 }
 
 void Director::note_call(Entry call) {
+  recorder_.add_detail(call);
   if (was_kept_out(call)) return;
   const bool is_request = call.kind == Entry::Kind::request;
   const bool changes = call.error.empty() && !is_request &&

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "lazuli/run.hpp"
 
@@ -20,6 +21,9 @@ struct Role {
   bool is_a_service = false;
 };
 
+/// For each command, the import in its start at which it is to pause; 0 if there is none.
+using PlacesToPause = std::map<std::vector<std::string>, std::uint32_t>;
+
 /// What the first run, which has no fault, teaches the others.
 struct Lessons {
   /// If true, this is that run.
@@ -31,6 +35,7 @@ struct Lessons {
   std::map<std::string, Role> roles{};
   /// The longest time from one step of work to the next.
   Duration longest_pause{};
+  PlacesToPause places_to_pause{};
 };
 
 /// What is wrong with a run, repeats aside; empty if nothing is.

@@ -22,7 +22,8 @@ FirstRun run_first(const ProgramScenario& scenario, const SearchOptions& options
   const Schedule no_fault;
   const Lessons none_yet{.has_stranger = has_stranger, .expect = scenario.expect};
   try {
-    Supervisor supervisor(scenario, none_yet, no_fault, options.interrupted);
+    Supervisor supervisor(scenario, none_yet, no_fault, options.interrupted,
+                          std::make_shared<Venue>(), false);
     FirstRun first{.run = supervisor.run(), .lessons = supervisor.lessons()};
     learn_results(first.run);
     first.lessons.has_stranger = has_stranger;
@@ -33,6 +34,8 @@ FirstRun run_first(const ProgramScenario& scenario, const SearchOptions& options
   }
 }
 
+bool is_fine(const Run& run) { return run.given_up.empty() && failure_in(run).empty(); }
+
 void require_independence(const Run& second) {
   const std::string failure = second.given_up.empty() ? failure_in(second) : "";
   if (failure.empty()) return;
@@ -41,6 +44,45 @@ void require_independence(const Run& second) {
       ". Runs must not depend on each other: keep the programs' files under $LAZULI_RUN_DIR, or "
       "clear what they share in a set_up command and give --threads 1.");
 }
+
+/// Runs schedules, with copies in place of new starts where that is the same.
+class Theatre {
+ public:
+  Theatre(const ProgramScenario& scenario, const Lessons& lessons, const SearchOptions& options)
+      : scenario_(&scenario),
+        lessons_(&lessons),
+        interrupted_(options.interrupted),
+        may_copy_(!scenario.fresh_starts && !lessons.has_stranger && !options.replay) {}
+
+  /// The second run with no fault. Copies are used from then on only if they did as `first` did.
+  Run open(const Run& first) {
+    Run second = run(Schedule{});
+    if (may_copy_ && (!is_fine(second) || second.order_hash != first.order_hash)) {
+      may_copy_ = false;
+      second = run(Schedule{});
+    }
+    require_independence(second);
+    return second;
+  }
+
+  // A schedule that is asked for again is a check on its first result, so it starts afresh.
+  Run run(const Schedule& schedule) {
+    std::unique_lock lock(mutex_);
+    const bool may_copy = may_copy_ && !schedule.seed && seen_.insert(schedule.text()).second;
+    lock.unlock();
+    return Supervisor(*scenario_, *lessons_, schedule, interrupted_, venues_.take(), may_copy)
+        .run();
+  }
+
+ private:
+  const ProgramScenario* scenario_;
+  const Lessons* lessons_;
+  std::function<bool()> interrupted_;
+  bool may_copy_;
+  Venues venues_;
+  std::mutex mutex_;
+  std::set<std::string> seen_;
+};
 
 }  // namespace
 
@@ -66,16 +108,14 @@ SearchResult search(const ProgramScenario& scenario, SearchOptions options) {
   // The first run restarted a service that stopped, as no other will.
   const bool has_service_stopped = std::ranges::any_of(
       first.lessons.roles, [](const auto& role) { return role.second.is_a_service; });
-  const bool was_fine = first.run.given_up.empty() && failure_in(first.run).empty();
   std::atomic<bool> has_begun = false;
+  Theatre theatre(scenario, first.lessons, options);
   return search(
       [&](const Schedule& schedule) {
         const bool is_opening = !has_begun.exchange(true) && schedule.text() == Schedule{}.text() &&
                                 !has_service_stopped;
-        if (is_opening && !was_fine) return std::move(first.run);
-        Run run = Supervisor(scenario, first.lessons, schedule, options.interrupted).run();
-        if (is_opening) require_independence(run);
-        return run;
+        if (!is_opening) return theatre.run(schedule);
+        return is_fine(first.run) ? theatre.open(first.run) : std::move(first.run);
       },
       options);
 }

@@ -107,6 +107,18 @@ std::string filled_in(std::string_view text, const std::map<std::string, std::st
   return filled.append(text);
 }
 
+/// The shell would wait in front of a plain call of Python, which then could not be copied.
+Launch without_shell(Launch launch) {
+  std::string& line = launch.command.back();
+  const bool is_plain = launch.command == std::vector<std::string>{"/bin/sh", "-c", line} &&
+                        line.find_first_of(";&|(\n") == std::string::npos;
+  const std::string_view program = cut(line, ' ').first;
+  if (is_plain && program.find("python") != std::string_view::npos &&
+      program.find('=') == std::string_view::npos)
+    line.insert(0, "exec ");
+  return launch;
+}
+
 void read_programs(const Node& root, ProgramScenario& scenario) {
   for (const Node& table : root.items("program")) {
     table.allow({"name", "command", "count", "once"});
@@ -118,9 +130,10 @@ void read_programs(const Node& root, ProgramScenario& scenario) {
       const std::string full = count == 1 ? name : name + "-" + std::to_string(number);
       if (std::ranges::count(scenario.programs, full, &ProgramSpec::name) != 0)
         table.fail("two programs are named '" + full + "'");
-      scenario.programs.push_back({.name = full,
-                                   .launch = read_launch(table.at("command"), scenario.folder),
-                                   .once = table.flag("once")});
+      scenario.programs.push_back(
+          {.name = full,
+           .launch = without_shell(read_launch(table.at("command"), scenario.folder)),
+           .once = table.flag("once")});
     }
   }
 }
@@ -214,7 +227,7 @@ ProgramScenario ProgramScenario::read(const std::filesystem::path& file,
                                       const std::vector<std::string>& command) {
   const Node root = Node::from_toml_file(file);
   root.allow({"given", "program", "expect", "settle", "timeout", "profile", "max_message_size",
-              "service", "env", "set_up", "grace", "spare"});
+              "service", "env", "set_up", "grace", "spare", "fresh_starts"});
   ProgramScenario scenario{.folder = file.parent_path()};
   scenario.given = read_given(root);
   for (const Node& table : scenario.given) {
@@ -236,6 +249,7 @@ ProgramScenario ProgramScenario::read(const std::filesystem::path& file,
   if (const Node* set_up = root.find("set_up"))
     scenario.set_up = read_launch(*set_up, scenario.folder);
   if (root.find("spare") != nullptr) scenario.has_spare = root.flag("spare");
+  scenario.fresh_starts = root.flag("fresh_starts");
   root.read("grace", scenario.grace, parse_duration);
   if (scenario.programs.empty())
     throw InputError("name the program after --, or in a [[program]] table of " + file.string());

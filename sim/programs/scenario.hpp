@@ -77,6 +77,8 @@ struct ProgramScenario {
   std::optional<bool> keeps_running{};
   /// Whether a second copy takes over from a program that has stalled.
   bool has_spare = true;
+  /// Whether no program may start as a copy of an earlier start.
+  bool fresh_starts = false;
   /// From SIGTERM to SIGKILL.
   Duration grace = Seconds{30};
   /// A run lasts at least this long after the last work.

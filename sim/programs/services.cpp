@@ -51,20 +51,19 @@ Services::Services(const ProgramScenario& scenario, World& world,
     : scenario_(&scenario), world_(&world) {
   if (scenario.services.empty()) return;
   http::HttpServer& server = server_.emplace();
-  std::vector<std::uint16_t> ports;
   for (const ServiceSpec& service : scenario.services) {
     upstreams_[service.name] = service.url;
     for (std::size_t place = 0; place <= programs.size(); ++place) {
       const std::string program = place == programs.size() ? "" : programs[place];
-      const http::Address address = server.listen(kLoopback, 0, "the service " + service.name,
+      const std::uint16_t port = world.addresses().port_of(service.name + " for " + program);
+      const http::Address address = server.listen(kLoopback, port, "the service " + service.name,
                                                   [this, &service, program](http::Exchange& each) {
                                                     return serve(each, service, program);
                                                   });
       urls_[program][service.name] = address.url();
-      ports.push_back(address.port);
     }
   }
-  world.adopt_server(ports, [&server] { return server.catch_up(); });
+  world.adopt_server([&server] { return server.catch_up(); });
   server.start();
 }
 

@@ -4,7 +4,6 @@
 
 #include <thread>
 
-#include "base/crypto.hpp"
 #include "lazuli/search.hpp"
 #include "sim/programs/output.hpp"
 #include "sim/programs/runtimes.hpp"
@@ -24,27 +23,21 @@ constexpr Seconds kStartInMinute{55};
 
 }  // namespace
 
-Supervisor::Scratch::Scratch()
-    : path(fs::temp_directory_path() / ("lazuli-" + random_token().substr(0, 12))) {
-  fs::create_directory(path);
-  fs::permissions(path, fs::perms::owner_all);
-  for (const char* part : {"run", "tmp"}) fs::create_directory(path / part);
-}
-
-Supervisor::Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path, ignored);
-}
-
 Supervisor::Supervisor(const ProgramScenario& scenario, const Lessons& lessons,
-                       const Schedule& schedule, std::function<bool()> interrupted)
+                       const Schedule& schedule, std::function<bool()> interrupted,
+                       std::shared_ptr<Venue> venue, bool may_copy)
     : scenario_(&scenario),
       minds_strangers_(lessons.are_to_come && !lessons.has_stranger),
       interrupted_(std::move(interrupted)),
       names_(Cast::names_in(scenario)),
+      venue_(std::move(venue)),
+      is_first_run_(lessons.are_to_come),
+      may_copy_(may_copy),
+      places_to_pause_(lessons.places_to_pause),
       world_(
           {.profile = scenario.profile,
            .programs = names_,
+           .addresses = venue_->addresses(),
            .seed = schedule.seed.value_or(0),
            .start_in_minute = lessons.has_stranger ? std::nullopt : std::optional(kStartInMinute),
            .check_in = [this] { check_in(); }}),
@@ -60,7 +53,7 @@ void Supervisor::check_in() const {
 
 Launch Supervisor::equip(Launch launch, const std::string& program) const {
   const std::string connection = world_.connection_string(program);
-  const std::string run_folder = scratch_.path / "run";
+  const std::string run_folder = venue_->run_folder();
   launch.environment =
       environment_for(scenario_->environment, {.connection_string = connection,
                                                .run_folder = run_folder,
@@ -69,9 +62,9 @@ Launch Supervisor::equip(Launch launch, const std::string& program) const {
   launch.environment.insert({{"AZURE_STORAGE_CONNECTION_STRING", connection},
                              {"AzureWebJobsStorage", connection},
                              {"LAZULI_RUN_DIR", run_folder},
-                             {"TMPDIR", scratch_.path / "tmp"}});
+                             {"TMPDIR", venue_->temporary_folder()}});
   hasten_start(launch.environment);
-  launch.scratch = scratch_.path;
+  launch.scratch = venue_->folder();
   return launch;
 }
 
@@ -104,11 +97,26 @@ void Supervisor::set_up() {
 std::uint64_t Supervisor::effects_of(const std::string& program) const {
   std::uint64_t effects = world_.find(program)->effects();
   std::error_code gone;
-  for (fs::recursive_directory_iterator file(scratch_.path / "run", gone), end; file != end;
+  for (fs::recursive_directory_iterator file(venue_->run_folder(), gone), end; file != end;
        file.increment(gone)) {
     effects += fs::hash_value(file->path()) * (file->file_size(gone) + 2);
   }
   return effects;
+}
+
+Pausing Supervisor::pausing_for(const Launch& launch) {
+  const auto known = places_to_pause_.find(launch.command);
+  if (!may_copy_ || known == places_to_pause_.end() || known->second == 0) return {};
+  // A new start could find what was left, and a copy is past looking.
+  if (world_.has_left_traces() || !venue_->is_bare()) return {};
+  return {.at_import = known->second, .shelf = &venue_->shelf()};
+}
+
+void Supervisor::begin(const std::string& program, const Launch& launch) {
+  world_.start(program, equip(launch, program), pausing_for(launch));
+  if (!is_first_run_) return;
+  world_.let_settle();
+  places_to_pause_.emplace(launch.command, world_.find(program)->last_clear_import());
 }
 
 void Supervisor::report_to_director() {
@@ -140,7 +148,7 @@ void Supervisor::end(const std::string& program) {
 
 bool Supervisor::follow(Cue& cue) {
   using enum Cue::Kind;
-  if (cue.kind == start) world_.start(cue.program, equip(*cue.launch, cue.program));
+  if (cue.kind == start) begin(cue.program, *cue.launch);
   if (cue.kind == kill) end(cue.program);
   if (cue.kind == terminate) world_.terminate(cue.program);
   if (cue.kind == pause || cue.kind == resume) world_.pause(cue.program, cue.kind == pause);
@@ -168,6 +176,12 @@ void Supervisor::supervise() {
                                             : Pace::simulated;
     for (Cue& cue : director_.next(sight)) goes_on = follow(cue) && goes_on;
   }
+}
+
+Lessons Supervisor::lessons() {
+  Lessons lessons = director_.lessons();
+  lessons.places_to_pause = places_to_pause_;
+  return lessons;
 }
 
 Run Supervisor::run() {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <functional>
 #include <string>
 
 #include "sim/programs/director.hpp"
 #include "sim/programs/services.hpp"
+#include "sim/programs/venue.hpp"
 #include "sim/programs/world.hpp"
 
 namespace lazuli::sim {
@@ -18,23 +18,15 @@ class Supervisor {
   struct FoundStranger {};
 
   /// In the first run, a program that hangs or cannot start is an `InputError`. `interrupted` is
-  /// asked often, and makes `run` throw `Interrupted`.
+  /// asked often, and makes `run` throw `Interrupted`. With `may_copy`, programs may start as
+  /// copies of those on the venue's shelf.
   Supervisor(const ProgramScenario& scenario, const Lessons& lessons, const Schedule& schedule,
-             std::function<bool()> interrupted);
+             std::function<bool()> interrupted, std::shared_ptr<Venue> venue, bool may_copy);
 
   Run run();
-  [[nodiscard]] Lessons lessons() { return director_.lessons(); }
+  [[nodiscard]] Lessons lessons();
 
  private:
-  /// A folder that is removed with all that is in it.
-  struct Scratch {
-    Scratch();
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    ~Scratch();
-
-    std::filesystem::path path;
-  };
   struct Overdue {};
   struct Ending {
     int status;
@@ -47,6 +39,8 @@ class Supervisor {
   Ending run_aside(const Launch& command, const std::string& what);
   void set_up();
   [[nodiscard]] std::uint64_t effects_of(const std::string& program) const;
+  Pausing pausing_for(const Launch& launch);
+  void begin(const std::string& program, const Launch& launch);
   void report_to_director();
   /// False once the run is over.
   bool follow(Cue& cue);
@@ -58,7 +52,10 @@ class Supervisor {
   std::function<bool()> interrupted_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   std::vector<std::string> names_;
-  Scratch scratch_;
+  std::shared_ptr<Venue> venue_;
+  bool is_first_run_;
+  bool may_copy_;
+  PlacesToPause places_to_pause_;
   World world_;
   Services services_;
   Director director_;

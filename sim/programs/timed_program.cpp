@@ -1,5 +1,7 @@
 #include "sim/programs/timed_program.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -11,7 +13,6 @@ namespace {
 
 using std::chrono::nanoseconds;
 
-constexpr const char* kPageName = "lazuli-clock";
 /// The clock stands still this long for an outside server's answer. Not every request has one.
 constexpr nanoseconds kLongestAnswer = Seconds{2};
 
@@ -39,34 +40,71 @@ ClockPage::Sleeper* first_sleeper(ClockPage& page) {
 
 }  // namespace
 
-TimedProgram::TimedProgram(Launch launch, Time now, std::uint64_t seed, const Ports& ports)
-    : memory_(kPageName, sizeof(ClockPage)),
-      page_(reinterpret_cast<ClockPage*>(memory_.bytes().data())),
-      child_(prepare(std::move(launch), now, seed, ports)) {
-  tree_.add(child_.id());
+TimedProgram::TimedProgram(Birth birth, Ports ports, Pausing pausing)
+    : birth_(std::move(birth)), ports_(std::move(ports)), pausing_(pausing) {
+  if (PausedProgram* paused = pausing.shelf == nullptr ? nullptr : pausing.shelf->find(birth_)) {
+    start_from(*paused);
+  } else {
+    start_afresh();
+  }
 }
 
 TimedProgram::~TimedProgram() {
-  child_.kill();
+  if (child_ == nullptr) return;
+  child_->kill();
   find_joiners();
   tree_.kill();
 }
 
-Launch TimedProgram::prepare(Launch launch, Time now, std::uint64_t seed, const Ports& ports) {
-  set_time(now);
-  page_->randomness = seed;
-  std::ranges::copy(ports.own.first(std::min(ports.own.size(), page_->own_ports.size())),
-                    page_->own_ports.begin());
-  for (const auto& [asked, given] : ports.moved) page_->move_port(asked, given);
+void TimedProgram::fill_page() {
+  page_ = &ClockPage::in(memory_->bytes());
+  page_->now = nanoseconds{birth_.now.time_since_epoch()}.count();
+  std::copy_n(ports_.own.begin(), std::min(ports_.own.size(), page_->own_ports.size()),
+              page_->own_ports.begin());
+  for (const auto& [asked, given] : ports_.moved) page_->move_port(asked, given);
+}
+
+void TimedProgram::start_afresh() {
+  memory_ = std::make_shared<MemoryFile>(kClockPageName, sizeof(ClockPage));
+  fill_page();
+  page_->randomness = birth_.seed;
+  page_->start.parent = getpid();
+  page_->start.pause_at = pausing_.at_import;
+  Launch launch = birth_.launch;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment.
   const char* inherited = std::getenv("LD_PRELOAD");
   std::string& preloads =
       launch.environment.try_emplace("LD_PRELOAD", inherited == nullptr ? "" : inherited)
           .first->second;
   preloads = preload_path() + (preloads.empty() ? "" : ":" + preloads);
-  launch.environment[kClockPageVariable] = memory_.path();
-  return launch;
+  launch.environment[kClockPageVariable] = memory_->path();
+  child_ = std::make_unique<Child>(launch);
+  tree_.add(child_->id());
 }
+
+void TimedProgram::start_from(PausedProgram& paused) {
+  pausing_ = {};
+  memory_ = paused.memory();
+  paused.rewind();
+  fill_page();
+  child_ = paused.copy();
+  tree_ = ProcessTree();
+  joined_ = 0;
+  tree_.add(child_->id());
+}
+
+void TimedProgram::answer_pause() {
+  if (ProcessTree::is_self_contained(child_->id(), kClockPageName))
+    return start_from(pausing_.shelf->add({birth_, memory_, std::move(child_)}));
+  page_->start.order = ClockPage::Start::Order::go_on;
+  child_->signal(wake_signal());
+}
+
+void TimedProgram::note_started() { page_->start.parent = 0; }
+
+std::uint32_t TimedProgram::last_clear_import() const { return page_->start.last_clear_import; }
+
+bool TimedProgram::has_left_traces() const { return page_->has_left_traces; }
 
 void TimedProgram::find_joiners() {
   for (; joined_ != page_->joined; ++joined_)
@@ -75,8 +113,12 @@ void TimedProgram::find_joiners() {
 
 bool TimedProgram::is_asleep() {
   find_joiners();
-  child_.poll();  // A program that waits for room to print would seem to be at rest.
+  child_->poll();  // A program that waits for room to print would seem to be at rest.
   if (!tree_.is_asleep()) return false;
+  if (pausing_.shelf != nullptr && page_->start.order == ClockPage::Start::Order::wait) {
+    answer_pause();
+    return false;
+  }
   const nanoseconds real = std::chrono::steady_clock::now().time_since_epoch();
   const auto is_recent = [&](std::int64_t asked) {
     return asked != 0 && real - nanoseconds{asked} < kLongestAnswer;
@@ -90,7 +132,7 @@ std::string TimedProgram::stranger() {
   constexpr std::string_view kGoNote("\4\0\0\0Go\0\0", 8);
   for (const pid_t process : tree_.take_newcomers()) {
     const std::string map = ProcessTree::memory_map_of(process);
-    if ((!map.empty() && map.find(kPageName) == std::string::npos) ||
+    if ((!map.empty() && map.find(kClockPageName) == std::string::npos) ||
         ProcessTree::program_head_of(process).find(kGoNote) != std::string::npos)
       return tree_.name_of(process);
   }
@@ -120,7 +162,7 @@ void TimedProgram::ring_timer() {
 }
 
 void TimedProgram::terminate() {
-  if (!tree_.terminate()) child_.kill();
+  if (!tree_.terminate()) child_->kill();
 }
 
 std::map<std::uint16_t, std::uint16_t> TimedProgram::moved_ports() const {

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
+#include <vector>
 
-#include "base/os/child.hpp"
-#include "base/os/memory_file.hpp"
 #include "base/os/process_tree.hpp"
-#include "lazuli/time.hpp"
+#include "sim/programs/paused_program.hpp"
 
 namespace lazuli::sim {
 
@@ -20,22 +19,29 @@ class TimedProgram {
  public:
   struct Ports {
     /// Lazuli's.
-    std::span<const std::uint16_t> own{};
+    std::vector<std::uint16_t> own{};
     /// Where the run's other programs listen, by the port that they asked for and found taken.
     std::map<std::uint16_t, std::uint16_t> moved{};
   };
 
-  /// `seed` fixes its randomness. Throws `InputError` if it cannot be started.
-  TimedProgram(Launch launch, Time now, std::uint64_t seed, const Ports& ports);
+  /// Throws `InputError` if it cannot be started.
+  TimedProgram(Birth birth, Ports ports, Pausing pausing);
   TimedProgram(const TimedProgram&) = delete;
   TimedProgram& operator=(const TimedProgram&) = delete;
   ~TimedProgram();
 
   /// As `ProcessTree::is_asleep`. A program that awaits an outside server's answer is not asleep.
   bool is_asleep();
+  [[nodiscard]] bool is_surely_asleep() const { return tree_.is_surely_asleep(); }
   [[nodiscard]] std::chrono::nanoseconds processor_time() const { return tree_.processor_time(); }
   /// While it is asleep: the name of a new process that does not follow the clock, if there is one.
   std::string stranger();
+
+  /// From now on it may hear from others, so it is not to pause any more.
+  void note_started();
+  /// The last import in its start at which it could have been paused; 0 if there was none.
+  [[nodiscard]] std::uint32_t last_clear_import() const;
+  [[nodiscard]] bool has_left_traces() const;
 
   void set_time(Time now);
   /// When the first of its timed waits ends; `kNever` if it has none.
@@ -50,16 +56,22 @@ class TimedProgram {
   [[nodiscard]] std::uint64_t effects() const;
   /// As in `Ports`.
   [[nodiscard]] std::map<std::uint16_t, std::uint16_t> moved_ports() const;
-  std::optional<int> exit_status() { return child_.poll(); }
-  [[nodiscard]] const std::string& output() const { return child_.output(); }
+  std::optional<int> exit_status() { return child_->poll(); }
+  [[nodiscard]] const std::string& output() const { return child_->output(); }
 
  private:
-  Launch prepare(Launch launch, Time now, std::uint64_t seed, const Ports& ports);
+  void fill_page();
+  void start_afresh();
+  void start_from(PausedProgram& paused);
+  void answer_pause();
   void find_joiners();
 
-  MemoryFile memory_;
-  ClockPage* page_;
-  Child child_;
+  Birth birth_;
+  Ports ports_;
+  Pausing pausing_;
+  std::shared_ptr<MemoryFile> memory_;
+  ClockPage* page_ = nullptr;
+  std::unique_ptr<Child> child_;
   ProcessTree tree_;
   std::uint32_t joined_ = 0;
 };

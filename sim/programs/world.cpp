@@ -24,20 +24,18 @@ constexpr Duration kLongLeap = std::chrono::minutes{5};
 
 EmulatorOptions emulator_options(const WorldOptions& options) {
   // Some clients, Celery's among them, take an account in the path only under this name.
-  AccountSetup account{.name = std::string(kDevelopmentAccount), .keys = {AccountKey::generate()}};
+  AccountSetup account{.name = std::string(kDevelopmentAccount),
+                       .keys = {options.addresses->key_of("")}};
   for (const std::string& name : options.programs)
-    account.keys.push_back(AccountKey::generate(name));
+    account.keys.push_back(options.addresses->key_of(name));
   return {.profile = options.profile, .seed = options.seed, .accounts = {account}};
 }
 
-std::vector<std::uint16_t> ports_in(std::string_view connection_string) {
-  std::vector<std::uint16_t> ports;
-  for (const std::string_view setting : split_list(connection_string, ';')) {
-    const std::string_view after_host = setting.substr(setting.rfind(':') + 1);
-    if (const auto port = parse_number<std::uint16_t>(cut(after_host, '/').first))
-      ports.push_back(*port);
-  }
-  return ports;
+ServerOptions server_options(Addresses& addresses) {
+  ServerOptions options;
+  for (const AddressOptions& row : kAddressOptions)
+    options.*row.port = addresses.port_of(std::string(info(row.service).title));
+  return options;
 }
 
 }  // namespace
@@ -46,8 +44,7 @@ World::World(WorldOptions options)
     : options_(std::move(options)),
       emulator_(emulator_options(options_)),
       account_(&emulator_.account()),
-      server_(emulator_),
-      own_ports_(ports_in(connection_string())) {
+      server_(emulator_, server_options(*options_.addresses)) {
   account_->freeze();
   account_->let_clock_govern_sas();
   now_ = std::chrono::ceil<Seconds>(account_->now());
@@ -67,16 +64,16 @@ std::string World::connection_string(const std::string& program) const {
       *account_, place == names.end() ? 0 : static_cast<std::size_t>(place - names.begin()) + 1);
 }
 
-void World::start(const std::string& name, Launch launch) {
+void World::start(const std::string& name, Launch launch, Pausing pausing) {
   for (const char* variable : {"AZURE_STORAGE_CONNECTION_STRING", "AzureWebJobsStorage"})
     launch.environment.try_emplace(variable, connection_string(name));
   const auto place = std::ranges::find(options_.programs, name) - options_.programs.begin();
   Random seeds(options_.seed, (static_cast<std::uint64_t>(place) << 32) + ++lives_[name]);
   std::map<std::uint16_t, std::uint16_t> moved_ports;
   for (const auto& [other, program] : programs_) moved_ports.merge(program->moved_ports());
-  programs_[name] =
-      std::make_unique<TimedProgram>(std::move(launch), now_, seeds.next(),
-                                     TimedProgram::Ports{.own = own_ports_, .moved = moved_ports});
+  programs_[name] = std::make_unique<TimedProgram>(
+      Birth{.launch = std::move(launch), .now = now_, .seed = seeds.next()},
+      TimedProgram::Ports{.own = options_.addresses->ports(), .moved = moved_ports}, pausing);
   was_stirred_ = true;
 }
 
@@ -85,7 +82,14 @@ TimedProgram* World::find(const std::string& name) const {
   return found == programs_.end() ? nullptr : found->second.get();
 }
 
+bool World::has_left_traces() const {
+  return ended_with_traces_ || std::ranges::any_of(programs_, [](const auto& entry) {
+           return entry.second->has_left_traces();
+         });
+}
+
 void World::end(const std::string& name) {
+  ended_with_traces_ = has_left_traces();
   programs_.erase(name);
   paused_.erase(name);
   was_stirred_ = true;
@@ -104,10 +108,7 @@ void World::pause(const std::string& name, bool paused) {
   }
 }
 
-void World::adopt_server(const std::vector<std::uint16_t>& ports, std::function<bool()> catch_up) {
-  own_ports_.insert(own_ports_.end(), ports.begin(), ports.end());
-  other_server_ = std::move(catch_up);
-}
+void World::adopt_server(std::function<bool()> catch_up) { other_server_ = std::move(catch_up); }
 
 void World::disturb(const CallHead& call, Disturbance& disturbance) {
   if (std::ranges::count(options_.programs, call.client) == 0) return;
@@ -138,6 +139,7 @@ std::vector<CallRecord> World::take_records() {
 }
 
 void World::release(const HeldCall& call, Disturbance disturbance) {
+  --calls_held_[call.program];
   call.latch->disturbance = std::move(disturbance);
   call.latch->bell.ring();
   was_stirred_ = true;
@@ -161,8 +163,9 @@ bool World::is_at_rest() {
   };
   if (!are_asleep()) return false;
   const std::chrono::nanoseconds before = processor_time();
+  const auto is_sure = [](const auto& entry) { return entry.second->is_surely_asleep(); };
   return server_.catch_up() && (!other_server_ || other_server_()) && are_asleep() &&
-         processor_time() == before;
+         std::ranges::all_of(programs_, is_sure) && processor_time() == before;
 }
 
 void World::keep_to_real_time(bool& because, std::string why) {
@@ -186,6 +189,7 @@ void World::wait_for_rest() {
   }
   is_computing_ = false;
   for (const auto& [name, program] : programs_) {
+    program->note_started();
     const std::string stranger = program->stranger();
     if (stranger.empty()) continue;
     keep_to_real_time(has_stranger_, "the process '" + valid_utf8(stranger) + "' of " + name +
@@ -193,10 +197,15 @@ void World::wait_for_rest() {
   }
 }
 
-std::vector<HeldCall> World::settle() {
+void World::let_settle() {
   if (options_.check_in) options_.check_in();
   if (std::exchange(was_stirred_, false) || is_on_real_time()) wait_for_rest();
+}
+
+std::vector<HeldCall> World::settle() {
+  let_settle();
   const std::scoped_lock lock(mutex_);
+  for (const HeldCall& call : arrived_) ++calls_held_[call.program];
   return std::exchange(arrived_, {});
 }
 
@@ -220,14 +229,12 @@ Time World::wait_in_real_time(Time limit) {
   return std::min(limit, reading());
 }
 
-// The kernel shows a thread as asleep from just before it looks whether it has to wait, and on a
-// busy machine it can be kept there. Where the program has a timer, that costs it only a late
-// answer.
+// A few waits, such as a socket's own timeout, are ended by the kernel on real time.
 bool World::stirs_at_last() {
   if (std::exchange(last_chance_at_, now_) == now_) return false;
   std::vector<std::pair<const TimedProgram*, std::chrono::nanoseconds>> untimed;
   for (const auto& [name, program] : programs_) {
-    if (!paused_.contains(name) && program->next_timer() == kNever)
+    if (!paused_.contains(name) && program->next_timer() == kNever && calls_held_[name] == 0)
       untimed.emplace_back(program.get(), program->processor_time());
   }
   const auto has_run = [](const auto& entry) {

@@ -14,6 +14,7 @@
 
 #include "emulator/account/call_record.hpp"
 #include "lazuli/emulator.hpp"
+#include "sim/programs/addresses.hpp"
 #include "sim/programs/held_call.hpp"
 #include "sim/programs/timed_program.hpp"
 
@@ -26,6 +27,8 @@ struct WorldOptions {
   /// The names that programs will be started under. Each signs with a key of its own, so the
   /// counters and the records name it as the client.
   std::vector<std::string> programs{};
+  /// Worlds that follow one another may have the same.
+  std::shared_ptr<Addresses> addresses = std::make_shared<Addresses>();
   /// Fixes message ids, and what the programs draw at random.
   std::uint64_t seed = 1;
   /// The clock begins the next time that real time's seconds read this, and not at the next second.
@@ -60,9 +63,11 @@ class World final : private CallObserver {
 
   /// Sets `AZURE_STORAGE_CONNECTION_STRING` and `AzureWebJobsStorage`, unless `launch` does. Throws
   /// `InputError` if it cannot be started.
-  void start(const std::string& name, Launch launch);
+  void start(const std::string& name, Launch launch, Pausing pausing = {});
   /// Null if it was not started, or has been ended.
   [[nodiscard]] TimedProgram* find(const std::string& name) const;
+  /// Whether any program so far has changed a file, or called a server that is not Lazuli's.
+  [[nodiscard]] bool has_left_traces() const;
   /// Kills what is left of it. Its held calls stay held.
   void end(const std::string& name);
   void terminate(const std::string& name);
@@ -77,7 +82,9 @@ class World final : private CallObserver {
 
   // The steps of `run_until`, for a caller that has its own ideas.
 
-  /// Waits until all threads of all programs are blocked. Gives the calls that have come.
+  /// Waits until all threads of all programs are blocked.
+  void let_settle();
+  /// The same, and gives the calls that have come.
   std::vector<HeldCall> settle();
   void release(const HeldCall& call, Disturbance disturbance = {});
   /// Ends one timed wait that is due. False if none is.
@@ -88,9 +95,10 @@ class World final : private CallObserver {
   /// Moves it past any timers, as on a machine that was asleep.
   void leap_to(Time time);
 
-  /// For another server of this process that the programs call: they reach it at `ports`, it hands
-  /// their calls to `hold`, and `catch_up` is as `Server`'s.
-  void adopt_server(const std::vector<std::uint16_t>& ports, std::function<bool()> catch_up);
+  /// For another server of this process that the programs call: it listens on ports from
+  /// `addresses` and hands their calls to `hold`, and `catch_up` is as `Server`'s.
+  void adopt_server(std::function<bool()> catch_up);
+  Addresses& addresses() { return *options_.addresses; }
   void hold(HeldCall call);
 
  private:
@@ -117,13 +125,14 @@ class World final : private CallObserver {
   Emulator emulator_;
   Account* account_;
   Server server_;
-  std::vector<std::uint16_t> own_ports_;
   std::function<bool()> other_server_;
 
   Time now_;
   std::map<std::string, std::unique_ptr<TimedProgram>> programs_;
   std::map<std::string, std::uint64_t> lives_;
   std::set<std::string> paused_;
+  std::map<std::string, int> calls_held_;
+  bool ended_with_traces_ = false;
   /// Whether anything may have woken since all were last seen at rest.
   bool was_stirred_ = false;
   Time last_chance_at_{};

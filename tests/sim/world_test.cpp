@@ -55,6 +55,58 @@ TEST(World, ComputingTakesNoTime) {
             "49999995000000\n");
 }
 
+// The kernel shows a thread as asleep while it looks for a child that has ended.
+TEST(World, AThreadThatOnlyLooksAsleepHoldsTheClock) {
+  EXPECT_EQ(run_python("import os, signal\n"
+                       "for _ in range(100): os.fork() or signal.pause()\n"
+                       "signal.alarm(1)\n"
+                       "for _ in range(200_000): os.waitpid(-1, os.WNOHANG)\n"
+                       "print('done')")
+                .output,
+            "done\n");
+}
+
+/// Prints what a start has drawn and read, and whether it then went on in another process.
+std::string start_with(const std::string& code, Pausing pausing, std::uint32_t* last_import) {
+  static const auto kAddresses = std::make_shared<Addresses>();
+  World world({.programs = {"program"}, .addresses = kAddresses, .start_in_minute = Seconds{55}});
+  world.start("program",
+              {.command = {"/usr/bin/python3", "-S", "-c",
+                           "import os, random\nfirst = os.readlink('/proc/self')\n" + code +
+                               "\nprint(random.random(), flush=True)\nimport json\n"
+                               "print(os.urandom(4).hex(), first != os.readlink('/proc/self'))"}},
+              pausing);
+  EXPECT_EQ(world.run_until(world.now() + hours{1}, milliseconds{10}), "program");
+  if (last_import != nullptr) *last_import = world.find("program")->last_clear_import();
+  return world.find("program")->output();
+}
+
+TEST(World, ACopyGoesOnAsANewStartWould) {
+  Shelf shelf;
+  Pausing pausing{.shelf = &shelf};
+  std::string expected = start_with("", {}, &pausing.at_import);
+  ASSERT_THAT(expected, testing::EndsWith(" False\n"));
+  expected.replace(expected.rfind("False"), 5, "True");
+  for (int copy = 0; copy < 3; ++copy) EXPECT_EQ(start_with("", pausing, nullptr), expected);
+}
+
+TEST(World, WhatACopyCouldNotShareEndsTheCopying) {
+  for (const char* code :
+       {"os.getpid()", "kept = open('/dev/null')", "shared = mmap.mmap(-1, 8)",
+        "threading.Thread().start()", "os.fork() or os._exit(0)", "os.setsid()",
+        "tempfile.TemporaryFile().close()", "time.sleep(1)", "signal.alarm(9)"}) {
+    Shelf shelf;
+    Pausing pausing{.shelf = &shelf};
+    const std::string program =
+        "import mmap, signal, tempfile, threading, time\nfirst = os.readlink('/proc/self')\n" +
+        std::string(code);
+    const std::string fresh = start_with(program, {}, &pausing.at_import);
+    EXPECT_THAT(fresh, testing::EndsWith(" False\n")) << code;
+    for (int run = 0; run < 2; ++run)
+      EXPECT_EQ(start_with(program, pausing, nullptr), fresh) << code;
+  }
+}
+
 TEST(World, WatchingTheClockMovesIt) {
   EXPECT_EQ(run_python("import time\nend = time.time() + 5\nwhile time.time() < end: pass").after,
             Seconds{5});

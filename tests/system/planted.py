@@ -386,6 +386,31 @@ def seems_asleep_for_a_moment():
         message.delete()
 
 
+def remembers_in_a_file():
+    """Reads its notes as it starts, before an import."""
+    notes = os.environ["NOTES"]
+    seen = open(notes).read() if os.path.exists(notes) else ""
+    import decimal  # noqa: F401
+    for message in messages(forever=True):
+        if message.text not in seen:
+            with open(notes, "a") as file:
+                file.write(message.text)
+            put("done", message.text)
+        message.delete()
+
+
+def draws_its_key_at_the_start():
+    key = os.urandom(8).hex()
+    import decimal  # noqa: F401
+    pays_with(lambda order: charge(order, **{"Idempotency-Key": key + order}))
+
+
+def makes_its_key_of_its_process():
+    key = str(os.getpid())
+    import decimal  # noqa: F401
+    pays_with(lambda order: charge(order, **{"Idempotency-Key": key + order}))
+
+
 def hangs_in_one_run_only():
     for message in messages(forever=True):
         if message.count > 1 and not os.path.exists(os.environ["NOTE"]):

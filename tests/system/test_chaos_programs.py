@@ -73,6 +73,23 @@ def test_a_hang_that_does_not_replay_gives_no_verdict(search, tmp_path):
     assert "stranded in it once, but not in its replay" in str(found)
 
 
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_restart_reads_the_files_that_were_left(search, tmp_path, is_shared):
+    notes = tmp_path / "notes" if is_shared else "{run.dir}/notes"
+    found = search(f'set_up = "rm -f $NOTES"\n[env]\nNOTES = "{notes}"\n' + ONE_ORDER,
+                   "remembers_in_a_file", "--threads", 1)
+    lost = [one for cause in found["causes"] for one in cause["schedules"]]
+    assert {"crash_before@worker/PutMessage/done:1", "outage@worker/PutMessage/done:1",
+            "refused@worker/PutMessage/done:1"} <= set(lost)
+
+
+@pytest.mark.parametrize("worker", ["draws_its_key_at_the_start", "makes_its_key_of_its_process"])
+def test_copied_starts_find_what_fresh_ones_do(search, worker):
+    copied, fresh = (search(setting + ONE_CHARGE, worker) for setting in ("", "fresh_starts = true\n"))
+    assert "crash_after@worker/Call/bank:1" in copied["causes"][0]["schedules"]
+    assert (copied["causes"], copied["findings"]) == (fresh["causes"], fresh["findings"])
+
+
 def test_two_faults_and_random_runs(search):
     found = search(ONE_ORDER, "sound", "--depth", 2, "--seeds", 10)
     assert found["result"] == "passed", found

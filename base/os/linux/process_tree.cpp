@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <filesystem>
@@ -17,7 +18,7 @@
 namespace lazuli {
 namespace {
 
-/// Each thread takes two.
+/// Each thread takes three.
 constexpr rlim_t kDescriptorsWanted = 16'384;
 
 std::string folder_of(pid_t process) { return "/proc/" + std::to_string(process); }
@@ -131,6 +132,18 @@ bool ProcessTree::is_asleep() {
   return true;
 }
 
+// A thread shows as S from just before it looks whether it has to wait, and can be preempted there.
+// To tell its system call, the kernel makes sure that it has left the run queue.
+bool ProcessTree::is_surely_asleep() const {
+  std::array<char, 256> buffer;
+  for (const auto& [id, process] : processes_) {
+    for (const auto& [thread, gauges] : process.threads) {
+      if (gauges.call.read(buffer).starts_with("running")) return false;
+    }
+  }
+  return true;
+}
+
 std::chrono::nanoseconds ProcessTree::processor_time() const {
   std::chrono::nanoseconds total{};
   for (const auto& [id, process] : processes_) {
@@ -156,6 +169,20 @@ std::string ProcessTree::memory_map_of(pid_t process) {
 std::string ProcessTree::program_head_of(pid_t process) {
   std::array<char, 8192> buffer;
   return std::string(Gauge(folder_of(process) + "/exe").read(buffer));
+}
+
+bool ProcessTree::is_self_contained(pid_t process, std::string_view shared) {
+  const std::string folder = folder_of(process);
+  std::error_code gone;
+  const std::string map = memory_map_of(process);
+  const auto is_shared = [&](std::string_view line) {
+    return line.find(" rw-s ") != std::string_view::npos &&
+           line.find(shared) == std::string_view::npos;
+  };
+  return field_of(text_of(folder + "/status"), "Threads", 10) == 1 && getpgid(process) != process &&
+         text_of(folder + "/task/" + std::to_string(process) + "/children").empty() &&
+         std::distance(std::filesystem::directory_iterator(folder + "/fd", gone), {}) == 3 &&
+         std::ranges::none_of(split_list(map, '\n'), is_shared);
 }
 
 bool ProcessTree::signal_thread(pid_t process, pid_t thread, int signal) const {

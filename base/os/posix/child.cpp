@@ -88,21 +88,34 @@ pid_t spawn(Launch launch, pid_t group, int input, int output) {
 }  // namespace
 
 Child::Child(const Launch& launch) {
-  Pipe lifeline;
   Pipe output;
+  begin(launch.scratch, [&](pid_t group) { return spawn(launch, group, -1, output.ends[1]); });
+  output_pipe_ = output.take(0);
+  fcntl(output_pipe_, F_SETFL, O_NONBLOCK);
+}
+
+Child::Child(const Child& original, const std::function<pid_t(pid_t)>& fork)
+    : output_(original.output_) {
+  // What an earlier fork left unread.
+  for (std::array<char, 4096> rest; read(original.output_pipe_, rest.data(), rest.size()) > 0;) {
+  }
+  begin({}, fork);
+  output_pipe_ = fcntl(original.output_pipe_, F_DUPFD_CLOEXEC, 0);
+}
+
+void Child::begin(const std::filesystem::path& scratch, const std::function<pid_t(pid_t)>& start) {
+  Pipe lifeline;
   guard_ = spawn({.command = {"/bin/sh", "-c",
                               R"(trap '' INT TERM HUP; read -r _; rm -rf -- "$1"; kill -KILL 0)",
-                              "guard", launch.scratch}},
+                              "guard", scratch}},
                  0, lifeline.ends[0], -1);
   try {
-    program_ = spawn(launch, guard_, -1, output.ends[1]);
+    program_ = start(guard_);
   } catch (...) {
     end();
     throw;
   }
   lifeline_ = lifeline.take(1);
-  output_pipe_ = output.take(0);
-  fcntl(output_pipe_, F_SETFL, O_NONBLOCK);
 }
 
 Child::~Child() { end(); }
@@ -118,13 +131,22 @@ void Child::end() {
 // The guard is reaped last, so until then the group's id can be no one else's.
 void Child::kill() const {
   ::kill(-guard_, SIGKILL);
-  if (program_ != 0 && !status_) ::kill(program_, SIGKILL);  // It may have left the group.
+  signal(SIGKILL);  // It may have left the group.
 }
 
-std::optional<int> Child::poll() {
+void Child::signal(int number) const {
+  if (program_ != 0 && !status_) ::kill(program_, number);
+}
+
+std::optional<int> Child::exit_status() {
   int raw = 0;
   if (!status_ && waitpid(program_, &raw, WNOHANG) == program_)
     status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+  return status_;
+}
+
+std::optional<int> Child::poll() {
+  exit_status();
   std::array<char, 65'536> buffer;  // As much as a pipe holds.
   const ssize_t size = read(output_pipe_, buffer.data(), buffer.size());
   if (size > 0) output_.append(buffer.data(), static_cast<std::size_t>(size));

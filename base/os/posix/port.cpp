@@ -21,11 +21,16 @@ constexpr int kMostTries = 1000;
 std::mutex mutex;
 std::set<std::uint16_t> reserved;
 
-bool succeeds(decltype(&connect) call, std::uint16_t port) {
+sockaddr_in on_loopback(std::uint16_t port) {
   sockaddr_in address{};
   address.sin_family = AF_INET;
   address.sin_port = htons(port);
   address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  return address;
+}
+
+bool succeeds(decltype(&connect) call, std::uint16_t port) {
+  const sockaddr_in address = on_loopback(port);
   const int file = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const bool done = call(file, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
   close(file);
@@ -49,5 +54,21 @@ ReservedPort::~ReservedPort() {
 }
 
 bool ReservedPort::is_listened_on() const { return succeeds(connect, number_); }
+
+KeptPort::KeptPort() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  sockaddr_in address = on_loopback(0);
+  socklen_t size = sizeof address;
+  const int on = 1;
+  if (setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+      bind(socket_, reinterpret_cast<sockaddr*>(&address), size) != 0 ||
+      getsockname(socket_, reinterpret_cast<sockaddr*>(&address), &size) != 0) {
+    const int error = errno;
+    close(socket_);
+    throw std::system_error(error, std::generic_category(), "no port is free");
+  }
+  number_ = ntohs(address.sin_port);
+}
+
+KeptPort::~KeptPort() { close(socket_); }
 
 }  // namespace lazuli

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -52,6 +53,8 @@ bool has_peer_closed(int socket) {
   pollfd watch{.fd = socket, .events = POLLRDHUP, .revents = 0};
   return poll(&watch, 1, 0) > 0;
 }
+
+void hang_up(int socket) { shutdown(socket, SHUT_RDWR); }
 
 bool listeners_reuse_addresses() { return true; }
 

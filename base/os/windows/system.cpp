@@ -54,6 +54,9 @@ bool has_peer_closed(int socket) {
   return WSAPoll(&watch, 1, 0) > 0 && (watch.revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
 }
 
+// No child is started here.
+void hang_up(int /*socket*/) {}
+
 bool listeners_reuse_addresses() { return false; }
 
 void block_signals_on_this_thread() {}

@@ -40,7 +40,7 @@ __attribute__((constructor)) void forget_timers_in_children() {
 void ring(Timer& timer) {
   timer.deadline = timer.interval == 0 ? 0 : std::max(timer.deadline + timer.interval, now() + 1);
   if (timer.file == kAlarm) {
-    kill(getpid(), SIGALRM);
+    kill(own_process(), SIGALRM);
     return;
   }
   itimerspec setting{.it_interval = {}, .it_value = timespec_of(1)};

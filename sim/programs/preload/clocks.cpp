@@ -39,11 +39,6 @@ struct Loop {
 thread_local Loop loop;
 thread_local TimedWait* current_wait;
 
-void join() {
-  ClockPage& shared = *shared_page;
-  shared.processes[shared.joined++ % shared.processes.size()] = getpid();
-}
-
 void find_page() {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): it runs before the program does.
   const char* path = std::getenv(kClockPageVariable);
@@ -99,6 +94,11 @@ ClockPage::Sleeper* take_place(ClockPage& shared) {
 
 }  // namespace
 
+void join() {
+  ClockPage& shared = *shared_page;
+  shared.processes[shared.joined++ % shared.processes.size()] = own_process();
+}
+
 ClockPage* page() {
   // Another library's constructor may ask before this one's has run.
   if (!has_looked.load(std::memory_order_relaxed) && !has_looked.exchange(true)) find_page();
@@ -145,7 +145,7 @@ TimedWait::TimedWait(Nanoseconds deadline) : deadline_(deadline), outer_(current
   sigaddset(&action.sa_mask, wake_signal());
   pthread_sigmask(SIG_UNBLOCK, &action.sa_mask, nullptr);
   sleeper_ = take_place(*page());
-  sleeper_->process = getpid();
+  sleeper_->process = own_process();
   sleeper_->deadline = deadline;
 }
 

@@ -35,7 +35,7 @@ bool is_outside(int file) {
 /// Lazuli holds the clock still for an answer, which would otherwise seem to take hours.
 void await_answer(int topic, bool awaits) {
   auto& times = page()->asked_outside_at;
-  times[static_cast<std::size_t>((getpid() * 7) + topic) % times.size()] =
+  times[static_cast<std::size_t>((own_process() * 7) + topic) % times.size()] =
       awaits ? real_monotonic_now() : 0;
 }
 
@@ -147,10 +147,16 @@ LAZULI_STAND_IN(int, connect, (int file, const sockaddr* address, socklen_t size
       leads_outside[place] = port == 0 || std::ranges::count(page()->own_ports, port) == 0;
     if (is_outside(file)) await_answer(file, true);
   }
-  if (port == 0 || !is_loopback(address)) return LAZULI_REAL(connect)(file, address, size);
   const bool is_to_lazuli = type == SOCK_STREAM && !is_outside(file);
-  return at_port(page()->port_for(port), is_to_lazuli ? shake_hands : LAZULI_REAL(connect), file,
-                 address, size);
+  end_start();
+  const int result =
+      port == 0 || !is_loopback(address)
+          ? LAZULI_REAL(connect)(file, address, size)
+          : at_port(page()->port_for(port), is_to_lazuli ? shake_hands : LAZULI_REAL(connect), file,
+                    address, size);
+  if (page() != nullptr && !is_to_lazuli && (result == 0 || errno != ENOENT))
+    page()->has_left_traces = true;
+  return result;
 }
 
 LAZULI_STAND_IN(int, getaddrinfo,

@@ -40,6 +40,16 @@ Function next_definition() {
 /// Null in a process that has lost its way to Lazuli. All then goes to the C library.
 ClockPage* page();
 
+/// Makes this process known to Lazuli.
+void join();
+/// Unlike `getpid`, it does not count as the program learning its id.
+pid_t own_process();
+
+/// Pauses a Python program for Lazuli to copy, if this is the import that was chosen.
+void before_import();
+/// From now on the program cannot be copied.
+void end_start();
+
 /// Whether `clock` tells the time, and not the processor's. All such clocks read the same here, so
 /// a deadline means the same on each.
 bool is_simulated(clockid_t clock);
