@@ -13,6 +13,7 @@ class MemoryPiece final : public Piece {
   void read(std::uint64_t offset, std::span<char> into) const override {
     bytes_.copy(into.data(), into.size(), offset);
   }
+  [[nodiscard]] std::string_view in_memory() const override { return bytes_; }
 
  private:
   std::string bytes_;

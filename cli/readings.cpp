@@ -44,14 +44,33 @@ ExitStatus counters(const Node& flags) {
   return kFine;
 }
 
-std::string line_of(const json::object& call) {
+/// The time and operation, what that was on, the outcome, and the client.
+using HistoryCells = std::array<std::string, 4>;
+
+HistoryCells cells_of(const json::object& call) {
   const auto text = [&](const char* key) {
     return call.contains(key) ? sim::printable(call.at(key).as_string(), 200) : "";
   };
-  return fmt::format("{}Z  {:<14} {}{}{}  {}{}  {}\n", text("time").substr(0, 23),
-                     text("operation"), text("resource"), text("item").empty() ? "" : "/",
-                     text("item"), call.at("empty_poll").as_bool() ? "empty" : text("outcome"),
-                     text("fault").empty() ? "" : " (fault " + text("fault") + ")", text("client"));
+  return {text("time").substr(0, 23) + "Z  " + text("operation"),
+          text("resource") + (text("item").empty() ? "" : "/") + text("item"),
+          (call.at("empty_poll").as_bool() ? "empty" : text("outcome")) +
+              (text("fault").empty() ? "" : " (fault " + text("fault") + ")"),
+          text("client")};
+}
+
+/// `widths` grows to fit them, so that the lines which follow keep to the same columns.
+void print_calls(const json::array& calls, std::array<std::size_t, 3>& widths) {
+  constexpr std::size_t kWidestPadded = 60;
+  std::vector<HistoryCells> rows;
+  for (const json::value& call : calls) {
+    const HistoryCells& cells = rows.emplace_back(cells_of(call.as_object()));
+    for (std::size_t column = 0; column < widths.size(); ++column)
+      widths.at(column) = std::clamp(cells.at(column).size(), widths.at(column), kWidestPadded);
+  }
+  for (const auto& [start, subject, outcome, client] : rows) {
+    print(fmt::format("{:<{}}  {:<{}}  {:<{}}  {}\n", start, widths[0], subject, widths[1], outcome,
+                      widths[2], client));
+  }
 }
 
 ExitStatus history(const Node& flags) {
@@ -65,10 +84,11 @@ ExitStatus history(const Node& flags) {
     print(remote.fetch("GET", "history", query));
     return kFine;
   }
+  std::array<std::size_t, 3> widths{};
   do {
     const json::value page = json::parse(remote.fetch("GET", "history", query));
     if (page.at("missed") != 0) print(serialize(page.at("missed")) + " calls were missed\n");
-    for (const json::value& call : page.at("calls").as_array()) print(line_of(call.as_object()));
+    print_calls(page.at("calls").as_array(), widths);
     query = filters;
     query.insert(query.end(),
                  {{"after", serialize(page.at("next"))}, {"wait", "1m"}, {"limit", "4096"}});

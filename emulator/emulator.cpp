@@ -22,6 +22,7 @@ struct Emulator::Parts {
   /// Is held to make or drop an account, which waits for the disk, and is taken before `mutex`.
   std::mutex folder_mutex;
   std::unique_ptr<DataFolder> folder;
+  std::size_t opened = 0;
 
   std::mutex mutex;
   std::map<std::string, std::shared_ptr<Account>, std::less<>> accounts;
@@ -85,7 +86,7 @@ std::shared_ptr<Account> Emulator::Parts::open(const AccountSetup& setup,
                                                           .profile = options.profile,
                                                           .seed = options.seed,
                                                           .blob_features = options.blob_features},
-                                           std::move(journal), budget);
+                                           std::move(journal), budget, opened++);
   auto account = std::make_shared<Account>(gate);
   const std::scoped_lock lock(mutex);
   if (!blob_url.empty()) gate->set_blob_url(blob_url);

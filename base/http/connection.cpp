@@ -27,7 +27,10 @@ void release_if_large(std::string& buffer) {
 }  // namespace
 
 Connection::Connection(Socket socket, const Endpoint& endpoint)
-    : socket_(std::move(socket)), endpoint_(&endpoint), descriptor_(socket_.native_handle()) {
+    : socket_(std::move(socket)),
+      endpoint_(&endpoint),
+      lane_(&endpoint.lanes->first()),
+      descriptor_(socket_.native_handle()) {
   boost::system::error_code ignored;  // A client that is gone already shows at the first read.
   std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
   std::ignore = socket_.non_blocking(true, ignored);
@@ -39,6 +42,12 @@ Connection::Connection(Socket socket, const Endpoint& endpoint)
 Connection::~Connection() { hang_up(descriptor_); }
 
 Task<> Connection::run() {
+  listed_ = lane_->connections.insert(lane_->connections.end(), this);
+  co_await converse();
+  lane_->connections.erase(listed_);
+}
+
+Task<> Connection::converse() {
   try {
     if (request.secure) tls_ = std::make_unique<TlsSession>(*endpoint_->tls, sealed_output_);
     while (keep_alive_) {
@@ -173,6 +182,22 @@ Task<> Connection::offload(const std::function<void()>& work) {
 
 void Connection::require_client() const {
   if (*endpoint_->stopping || has_peer_closed(descriptor_)) throw ConnectionLost{};
+}
+
+Task<> Connection::change_lane(std::size_t number) {
+  if (is_on_lane(number)) co_return;
+  const std::size_t place = endpoint_->lanes->place_of(number);
+  Lane& from = *lane_;
+  Lane& to = endpoint_->lanes->at(place);
+  boost::system::error_code error;
+  const asio::ip::tcp protocol = socket_.local_endpoint(error).protocol();
+  socket_ = Socket(to.io.get_executor(), protocol, socket_.release());
+  std::ignore = socket_.non_blocking(true, error);
+  from.connections.erase(listed_);
+  lane_ = &to;
+  lane_place_ = place;
+  co_await Async([&](auto done) { hand_over(from, to, std::move(done)); });
+  listed_ = to.connections.insert(to.connections.end(), this);
 }
 
 Task<> Connection::yield() {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/http/access_log.hpp"
-#include "base/http/async.hpp"
+#include "base/http/lane.hpp"
 #include "base/http/request_parser.hpp"
 #include "base/http/tls.hpp"
 
@@ -16,6 +16,7 @@ namespace lazuli::http {
 /// What the connections of one port share.
 struct Endpoint {
   Handler handler;
+  Lanes* lanes;
   asio::thread_pool* pool;
   /// May be null.
   AccessLog* log;
@@ -32,6 +33,8 @@ class Connection final : public Exchange {
   Connection& operator=(const Connection&) = delete;
   ~Connection() override;
 
+  [[nodiscard]] Lane& lane() const { return *lane_; }
+
   /// Ends when the client leaves. It throws nothing.
   Task<> run();
 
@@ -39,6 +42,10 @@ class Connection final : public Exchange {
   Task<> stream_body(std::span<const Sink> sinks) override;
   Task<> offload(const std::function<void()>& work) override;
   void require_client() const override;
+  [[nodiscard]] bool is_on_lane(std::size_t number) const override {
+    return number == lane_place_ || endpoint_->lanes->place_of(number) == lane_place_;
+  }
+  Task<> change_lane(std::size_t number) override;
   Task<> yield() override;
   Task<> wait(Duration timeout, Bell* bell) override;
   Task<> wait_for_client(Duration timeout, Bell* bell) override;
@@ -47,6 +54,7 @@ class Connection final : public Exchange {
   void count_silence();
 
  private:
+  Task<> converse();
   /// False if the client left between requests.
   Task<bool> read_head();
   /// Moves what has arrived of the body to `request.body`; false if its chunks are malformed.
@@ -68,6 +76,9 @@ class Connection final : public Exchange {
 
   Socket socket_;
   const Endpoint* endpoint_;
+  Lane* lane_;
+  std::size_t lane_place_ = 0;
+  std::list<Connection*>::iterator listed_;
   Socket::native_handle_type descriptor_;
   std::string peer_;
   boost::beast::flat_buffer input_;

@@ -109,8 +109,8 @@ enum class BodyState : std::uint8_t { complete, too_large, malformed };
 /// Thrown through a handler when its client goes away in the middle of a request.
 struct ConnectionLost {};
 
-/// One request and its response, which is sent when the handler returns. Handlers run on the
-/// server's one thread, and may leave the body unread.
+/// One request and its response, which is sent when the handler returns. Handlers run on
+/// one of the server's lanes, each of which is one thread, and may leave the body unread.
 class Exchange {
  public:
   virtual ~Exchange() = default;
@@ -125,6 +125,10 @@ class Exchange {
   /// For that work to call between its parts. Throws `ConnectionLost` once the client has left or
   /// the server is stopping.
   virtual void require_client() const {}
+  /// Whether this runs on the lane that serves `number`. The first lane serves 0.
+  [[nodiscard]] virtual bool is_on_lane(std::size_t /*number*/) const { return true; }
+  /// Goes on there, and so do the connection's later requests.
+  virtual Task<> change_lane(std::size_t /*number*/) { co_return; }
   /// Lets the other requests that are ready go first.
   virtual Task<> yield() = 0;
   /// Until `bell` rings, if there is one, or for `timeout`.

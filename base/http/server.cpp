@@ -3,7 +3,6 @@
 #include <boost/asio/post.hpp>
 #include <future>
 #include <list>
-#include <thread>
 
 #include "base/http/connection.hpp"
 #include "base/http/pool_work.hpp"
@@ -30,8 +29,7 @@ class HttpServer::Loop {
   // Once both have stopped nothing resumes a connection, so the members can go in any state.
   ~Loop() {
     stopping_ = true;
-    io_.stop();
-    if (thread_.joinable()) thread_.join();
+    lanes_.stop();
     pool_.stop();
     pool_.join();
     for (Port& port : ports_) hang_up(port.acceptor.native_handle());
@@ -43,6 +41,7 @@ class HttpServer::Loop {
     Acceptor acceptor(io_.get_executor(), address, listeners_reuse_addresses());
     Port& opened = ports_.emplace_back(Port{.acceptor = std::move(acceptor),
                                             .endpoint = {.handler = std::move(handler),
+                                                         .lanes = &lanes_,
                                                          .pool = &pool_,
                                                          .log = log_.get(),
                                                          .tls = tls,
@@ -56,10 +55,7 @@ class HttpServer::Loop {
             .secure = tls != nullptr};
   }
 
-  void start() {
-    silences_.start();
-    thread_ = std::thread([this] { io_.run(); });
-  }
+  void start() { lanes_.first().start(); }
 
   bool catch_up() {
     std::packaged_task<bool()> task([this] {
@@ -110,31 +106,18 @@ class HttpServer::Loop {
 
   Task<> converse(Socket socket, const Endpoint& endpoint, std::list<Task<>>::iterator slot) {
     Connection connection(std::move(socket), endpoint);
-    const auto listed = open_.insert(open_.end(), &connection);
     co_await connection.run();
-    open_.erase(listed);
-    asio::post(io_, [this, slot] { connections_.erase(slot); });
-  }
-
-  /// One timer serves all connections, so that a read costs none of its own.
-  Task<> count_silences() {
-    Timer second(io_.get_executor());
-    while (true) {
-      second.expires_after(std::chrono::seconds{1});
-      co_await Async([&](auto done) { second.async_wait(std::move(done)); });
-      for (Connection* connection : open_) connection->count_silence();
-    }
+    hand_over(connection.lane(), lanes_.first(), [this, slot] { connections_.erase(slot); });
   }
 
   std::unique_ptr<AccessLog> log_;
   std::atomic<bool> stopping_ = false;
-  asio::io_context io_{1};
+  Lanes lanes_;
+  /// It accepts all connections.
+  asio::io_context& io_ = lanes_.first().io;
   asio::thread_pool pool_{4};
   std::list<Port> ports_;
   std::list<Task<>> connections_;
-  std::list<Connection*> open_;
-  Task<> silences_ = count_silences();
-  std::thread thread_;
 };
 
 HttpServer::HttpServer(AccessLog::Sink log) : loop_(std::make_unique<Loop>(std::move(log))) {}

@@ -21,7 +21,7 @@ struct Address {
   [[nodiscard]] std::string url() const;
 };
 
-/// Serves any number of ports from one background thread, until it is destroyed.
+/// Serves any number of ports from background threads, until it is destroyed.
 class HttpServer {
  public:
   /// An empty `log` logs nothing.
@@ -34,7 +34,8 @@ class HttpServer {
   Address listen(const std::string& host, std::uint16_t port, std::string_view purpose,
                  Handler handler, const TlsContext* tls = nullptr);
   void start();
-  /// Serves all that has reached it. False if some of that still goes on in another thread.
+  /// Serves all that has reached its first lane. False if some of that still goes on in another
+  /// thread.
   bool catch_up();
 
  private:

@@ -26,6 +26,10 @@ void hang_up(int socket);
 /// it would let two servers share one.
 bool listeners_reuse_addresses();
 
+/// Whether a socket can be handed from one event loop to another. On Windows it is tied to its
+/// first.
+bool sockets_change_loops();
+
 /// For a thread of Lazuli's own, which must take no signal that the program means for another.
 void block_signals_on_this_thread();
 

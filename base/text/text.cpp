@@ -11,13 +11,26 @@ std::string to_lower(std::string_view text) {
   return lower;
 }
 
-std::string_view trim(std::string_view text) {
-  const auto is_space = [](char letter) {
-    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+// Every lookup of a header ends here, so it takes eight letters at a time.
+bool detail::same_letters(const char* left, const char* right, std::size_t size) {
+  constexpr std::uint64_t kEach = 0x0101'0101'0101'0101;
+  const auto lower_word = [](const char* letters) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, letters, sizeof word);
+    const std::uint64_t low_bits = word & (0x7F * kEach);
+    const std::uint64_t capitals =
+        (low_bits + ((0x80 - 'A') * kEach)) & ~(low_bits + ((0x7F - 'Z') * kEach)) & ~word;
+    return word | ((capitals & (0x80 * kEach)) >> 2);
   };
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
+  if (size < sizeof kEach) {
+    return std::equal(left, left + size, right,
+                      [](char one, char other) { return to_lower(one) == to_lower(other); });
+  }
+  const std::size_t last = size - sizeof kEach;
+  for (std::size_t place = 0; place < last; place += sizeof kEach) {
+    if (lower_word(left + place) != lower_word(right + place)) return false;
+  }
+  return lower_word(left + last) == lower_word(right + last);
 }
 
 std::vector<std::string_view> split_list(std::string_view text, char separator) {

@@ -26,13 +26,22 @@ constexpr char to_lower(char letter) {
   return 'A' <= letter && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 std::string to_lower(std::string_view text);
+namespace detail {
+bool same_letters(const char* left, const char* right, std::size_t size);
+}
 inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
   return left.size() == right.size() &&
-         std::equal(left.begin(), left.end(), right.begin(),
-                    [](char one, char other) { return to_lower(one) == to_lower(other); });
+         detail::same_letters(left.data(), right.data(), left.size());
 }
 
-std::string_view trim(std::string_view text);
+constexpr std::string_view trim(std::string_view text) {
+  const auto is_space = [](char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+  };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
 
 /// What comes before and after the first `separator`; with none, everything comes before.
 constexpr std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {

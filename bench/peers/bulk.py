@@ -3,13 +3,12 @@
 import concurrent.futures
 import contextlib
 import http.client
-import json
 import subprocess
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from servers import LAZULI, Running, account_sas, call
+from servers import LAZULI, Running, account_sas, call, control
 
 
 def seed_deep_store(folder: str, account: str = "devstoreaccount1", blobs: int = 0,
@@ -28,13 +27,6 @@ def seed_deep_store(folder: str, account: str = "devstoreaccount1", blobs: int =
         assert seeding.stdout is not None
         seeding.stdout.readline()
         seeding.terminate()
-
-
-def control(server: Running, path: str, body: dict[str, str]) -> None:
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.queue_port)) as link:
-        link.request("POST", f"/_lazuli/{path}", json.dumps(body))
-        if (answer := link.getresponse()).status != 200:
-            raise RuntimeError(f"{path}: {answer.read()!r}")
 
 
 def longest_poll_ms(server: Running, work: Callable[[], object]) -> float:

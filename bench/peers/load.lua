@@ -1,5 +1,6 @@
 -- A load for wrk. Its arguments: the work (poll, cycle, get, put, messages or blobs), the account's
--- key in hexadecimal, a size, and a SAS to use in place of the key. It counts only successes.
+-- name, its key in hexadecimal, a size, and a SAS to use in place of the key.
+-- It counts only successes.
 local ffi = require("ffi")
 ffi.cdef([[
   const void *EVP_sha256(void);
@@ -9,9 +10,8 @@ ffi.cdef([[
 local crypto = ffi.load("libcrypto.so.3")
 local digest, encoded = ffi.new("unsigned char[32]"), ffi.new("char[48]")
 
-local account = "/devstoreaccount1"
 local date = os.date("!%a, %d %b %Y %H:%M:%S GMT")
-local key, sas
+local account, key, sas
 
 local function escape(text)
   return (text:gsub("[^%w]", function(letter) return ("%%%02X"):format(letter:byte()) end))
@@ -25,14 +25,15 @@ local function build(method, path, body, receipt)
   if sas then
     query[#query + 1] = sas
   else
-    local text = ("%s\n\n\n%s\n\n\n\n\n\n\n\n\n%sx-ms-date:%s\nx-ms-version:2021-04-10\n%s%s%s%s"):format(
+    local text = ("%s\n\n\n%s\n\n\n\n\n\n\n\n\n%sx-ms-date:%s\nx-ms-version:2021-04-10\n/%s/%s%s%s"):format(
       method, body and #body or "", is_upload and "x-ms-blob-type:BlockBlob\n" or "", date,
       account, account, path, receipt and "\npopreceipt:" .. receipt or "")
     crypto.HMAC(crypto.EVP_sha256(), key, #key, text, #text, digest, nil)
     local size = crypto.EVP_EncodeBlock(encoded, digest, 32)
-    headers["Authorization"] = "SharedKey devstoreaccount1:" .. ffi.string(encoded, size)
+    headers["Authorization"] = "SharedKey " .. account .. ":" .. ffi.string(encoded, size)
   end
-  return wrk.format(method, account .. path .. (#query > 0 and "?" .. table.concat(query, "&") or ""), headers, body)
+  return wrk.format(method, "/" .. account .. path .. (#query > 0 and "?" .. table.concat(query, "&") or ""),
+    headers, body)
 end
 
 local function put_message(size)
@@ -76,9 +77,10 @@ function request() end
 if os.getenv("READS_ANSWERS") then function response() end end
 
 function init(arguments)
-  local work, size = arguments[1], tonumber(arguments[3])
-  key = arguments[2]:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end)
-  sas = arguments[4]
+  local work, size = arguments[1], tonumber(arguments[4])
+  account = arguments[2]
+  key = arguments[3]:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end)
+  sas = arguments[5]
   if work == "cycle" then
     cycle()
   elseif work == "messages" then

@@ -37,8 +37,9 @@ def run_wrk(server: Running, port: int, connections: int, script: str, arguments
 
 
 def load(server: Running, work: str, connections: int = 32, sas: bool = False,
-         size: int = BLOB_SIZE) -> Load:
+         size: int = BLOB_SIZE, account: str = "devstoreaccount1") -> Load:
     """One of the works in load.lua."""
     port = server.blob_port if work in ("get", "put", "blobs") else server.queue_port
     return run_wrk(server, port, connections, "load.lua",
-                   [work, KEY.hex(), str(size), *([account_sas()] if sas else [])], work == "cycle")
+                   [work, account, KEY.hex(), str(size), *([account_sas(account)] if sas else [])],
+                   work == "cycle")

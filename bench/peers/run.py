@@ -1,5 +1,6 @@
 """Measures Lazuli beside Azurite, nginx and SimPy, and prints ratios. Arguments pick sections."""
 
+import base64
 import concurrent.futures
 import json
 import os
@@ -16,7 +17,7 @@ from commands import time_commands
 from https import processor_ms_a_get
 from load import BLOB_SIZE, SECONDS, Load, load
 from screens import screen_times
-from servers import LAZULI, PEERS, Running, call, running
+from servers import KEY, LAZULI, PEERS, Running, call, control, running
 from suite import suite_seconds
 from table_load import table_load
 
@@ -33,6 +34,7 @@ def show_loads(work: str, ours: Load, theirs: Load) -> None:
     show(work, ours.rate, "Azurite", theirs.rate, "/s")
     show(f"  processor time (wrk takes {ours.wrk_us:.1f})", ours.server_us, "Azurite",
          theirs.server_us, "us", less=True)
+    show("  the most that wrk could send", 1e6 / ours.wrk_us, "Azurite", theirs.rate, "/s")
 
 
 def medians(measure: Callable[[], tuple[float, float]], runs: int = 3) -> tuple[float, float]:
@@ -91,6 +93,19 @@ def tables() -> None:
              less=True)
 
 
+def accounts() -> None:
+    """Two clients put blobs at once: into an account each, and into one."""
+    with running("lazuli") as server, concurrent.futures.ThreadPoolExecutor() as pool:
+        def rate(*names: str) -> float:
+            return sum(pool.map(lambda name: load(server, "put", 16, account=name).rate, names))
+
+        for name in ("first", "second"):
+            control(server, "accounts", {"name": name, "key": base64.b64encode(KEY).decode()})
+            call(server.blob_port, "PUT", "/files?restype=container", account=name)
+        apart, together = medians(lambda: (rate("first", "second"), rate("first", "first")))
+    show("5 KB blob put, two accounts", apart, "one", together, "/s")
+
+
 def limit() -> None:
     with running("lazuli") as lazuli, running("nginx") as nginx:
         prepare(lazuli)
@@ -126,7 +141,10 @@ def memory() -> None:
     for work, in_memory in (("messages", 100), ("blobs", 0)):
         with running("lazuli") as server:
             prepare(server)
-            load(server, work, size=100).rate  # It fills the history and the caches.
+            # The history stops growing at 1,000,000 arrivals, and the caches sooner.
+            sent = 0.0
+            while sent < (1e6 if work == "messages" else 1):
+                sent += SECONDS * load(server, work, size=100).rate
             before = at_rest(server)
             count = sum(SECONDS * load(server, work, size=100).rate for _ in range(3))
             full = at_rest(server)
@@ -298,8 +316,8 @@ def chaos() -> None:
 
 def main() -> None:
     sections = {section.__name__: section
-                for section in (suite, requests, tables, limit, sizes, memory, depth, bulk, large,
-                                start, screens, simulator, commands, chaos)}
+                for section in (suite, requests, tables, accounts, limit, sizes, memory, depth,
+                                bulk, large, start, screens, simulator, commands, chaos)}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; the choices are {', '.join(sections)}")
     print(f"{'work':<46}{'Lazuli':>13}{'against':>18}{'':>12}{'better by':>10}")

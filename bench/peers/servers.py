@@ -4,6 +4,7 @@ import base64
 import contextlib
 import hmac
 import http.client
+import json
 import os
 import socket
 import subprocess
@@ -60,6 +61,13 @@ def call(port: int, method: str, path: str, body: bytes | memoryview = b"",
             raise RuntimeError(f"{method} {path}: {answer.status} {answer.read()!r}")
         buffer = bytearray(1 << 20)
         return sum(iter(lambda: answer.readinto(buffer), 0))
+
+
+def control(server: Running, path: str, body: dict[str, str]) -> None:
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.queue_port)) as link:
+        link.request("POST", f"/_lazuli/{path}", json.dumps(body))
+        if (answer := link.getresponse()).status != 200:
+            raise RuntimeError(f"{path}: {answer.read()!r}")
 
 
 def free_port() -> int:

@@ -20,6 +20,8 @@ class CallObserver {
 
   /// If true, `disturb` is asked before each call.
   [[nodiscard]] virtual bool disturbs() const { return false; }
+  /// Who calls from this IP address; empty if it does not tell.
+  [[nodiscard]] virtual std::string_view client_at(std::string_view /*peer*/) const { return {}; }
   virtual void disturb(const CallHead& /*call*/, Disturbance& /*disturbance*/) {}
 };
 

@@ -60,10 +60,12 @@ class Gate {
   /// With no journal, the data lives in memory only. With no budget, memory is not counted. Throws
   /// `InputError` on a bad option or a store that cannot be used.
   explicit Gate(const AccountOptions& options, std::unique_ptr<Journal> journal = nullptr,
-                std::shared_ptr<MemoryBudget> budget = nullptr);
+                std::shared_ptr<MemoryBudget> budget = nullptr, std::size_t number = 0);
   ~Gate();
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// How many accounts its emulator had opened before it.
+  [[nodiscard]] std::size_t number() const { return number_; }
   [[nodiscard]] const Keys& keys() const { return keys_; }
   [[nodiscard]] const Profile& profile() const { return profile_; }
 
@@ -182,6 +184,8 @@ class Gate {
   [[nodiscard]] std::vector<Arrival> arrivals(const std::string& queue) const;
   /// Sends every later call to `observer`, which must outlive its use; null turns that off.
   void set_observer(CallObserver* observer);
+  /// As the observer's, if there is one.
+  [[nodiscard]] std::string_view client_at(std::string_view peer) const;
   /// How long until a get would find a message; absent if none would.
   [[nodiscard]] std::optional<Duration> time_to_message(const std::string& queue);
 
@@ -263,6 +267,7 @@ class Gate {
   void ring_all_watchers();
 
   const std::string name_;
+  const std::size_t number_;
   const Keys keys_;
   const Profile profile_;
   const BlobFeatures blob_features_;

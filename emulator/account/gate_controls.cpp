@@ -69,6 +69,12 @@ std::vector<Arrival> Gate::arrivals(const std::string& queue) const {
   return log_ == nullptr ? std::vector<Arrival>{} : log_->arrivals(queue);
 }
 
+std::string_view Gate::client_at(std::string_view peer) const {
+  if (!disturbed()) return {};
+  const std::scoped_lock lock(mutex_);
+  return observer_ == nullptr ? std::string_view() : observer_->client_at(peer);
+}
+
 void Gate::set_observer(CallObserver* observer) {
   const std::scoped_lock lock(mutex_);
   observer_ = observer;

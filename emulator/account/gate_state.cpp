@@ -22,8 +22,9 @@ void check(const AccountOptions& options) {
 }  // namespace
 
 Gate::Gate(const AccountOptions& options, std::unique_ptr<Journal> journal,
-           std::shared_ptr<MemoryBudget> budget)
+           std::shared_ptr<MemoryBudget> budget, std::size_t number)
     : name_(options.name),
+      number_(number),
       keys_(options.keys),
       profile_(options.profile),
       blob_features_(options.blob_features),

@@ -16,10 +16,13 @@ inline PiecePtr stored_piece(Loading& loading, std::int64_t id, std::uint64_t si
 /// A piece, an offset and a length for each extent.
 template <>
 struct Codec<Content> {
-  static void encode(boost::json::value& into, const Content& content) {
-    boost::json::array& array = into.emplace_array();
-    for (const Content::Extent& extent : content.extents())
-      array.push_back({extent.piece->home().id, extent.offset, extent.length});
+  static void encode(std::string& into, const Content& content) {
+    into += '[';
+    for (const Content::Extent& extent : content.extents()) {
+      encode_array(into, extent.piece->home().id, extent.offset, extent.length);
+      into += ',';
+    }
+    close_json(into, ']');
   }
   static void decode(const boost::json::value& from, Content& content, Loading& loading) {
     for (const boost::json::value& extent : from.as_array()) {

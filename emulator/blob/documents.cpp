@@ -22,11 +22,13 @@ BOOST_DESCRIBE_STRUCT(Layout::Node, (), (spans, children))
 /// Its fields in order, with piece 0 for cleared pages.
 template <>
 struct Codec<Span> {
-  static void encode(json::value& into, const Span& span) {
-    json::array& fields = into.emplace_array();
-    fields = {span.offset, span.length, span.piece == nullptr ? 0 : span.piece->home().id,
-              span.piece_offset, span.written};
-    if (!span.block_id.empty()) fields.emplace_back(span.block_id);
+  static void encode(std::string& into, const Span& span) {
+    encode_array(into, span.offset, span.length, span.piece == nullptr ? 0 : span.piece->home().id,
+                 span.piece_offset, span.written);
+    if (span.block_id.empty()) return;
+    into.back() = ',';
+    append_json_string(into, span.block_id);
+    into += ']';
   }
   static void decode(const json::value& from, Span& span, Loading& loading) {
     const json::array& fields = from.as_array();
@@ -43,8 +45,8 @@ struct Codec<Span> {
 /// The id of the piece that holds its document.
 template <>
 struct Codec<Layout::Node::Child> {
-  static void encode(json::value& into, const Layout::Node::Child& child) {
-    into = child.node->stored->home().id;
+  static void encode(std::string& into, const Layout::Node::Child& child) {
+    append_number(into, child.node->stored->home().id);
   }
   static void decode(const json::value& from, Layout::Node::Child& child, Loading& loading) {
     const auto [known, is_new] = loading.nodes.try_emplace(from.as_int64());
@@ -64,8 +66,12 @@ struct Codec<Layout::Node::Child> {
 
 template <>
 struct Codec<Layout> {
-  static void encode(json::value& into, const Layout& layout) {
-    if (layout.root() != nullptr) lazuli::encode(into, *layout.root());
+  static void encode(std::string& into, const Layout& layout) {
+    if (layout.root() != nullptr) {
+      lazuli::encode(into, *layout.root());
+    } else {
+      into += "null";
+    }
   }
   static void decode(const json::value& from, Layout& layout, Loading& loading) {
     if (from.is_null()) return;

@@ -104,6 +104,7 @@ Task<> take_snapshot(Call& call) {
   auto state = std::make_shared<AccountState>();
   const rest::BulkWork copy = [&](const Gate::Pause& pause) { *state = gate->snapshot(pause); };
   co_await rest::in_bulk(call.exchange, *gate, copy);
+  co_await call.exchange.change_lane(Site::kLane);
   call.answer(describe_snapshot({name, state}));
   dispose_later(std::exchange(snapshots_of(call)[name], std::move(state)));
 }

@@ -83,6 +83,7 @@ void Call::answer_text(std::string_view content_type, std::string text) const {
 }
 
 Task<> Api::dispatch(http::Exchange& exchange) {
+  co_await exchange.change_lane(Site::kLane);
   const auto url = http::Url::parse(exchange.request.target);
   if (!url) throw InputError("the URL has a broken percent escape");
   std::string_view path = url->path.substr(kPrefix.size());

@@ -18,13 +18,15 @@ inline constexpr std::string_view kPrefix = "/_lazuli";
 struct Site {
   using Snapshots = std::map<std::string, std::shared_ptr<AccountState>>;
 
+  /// Each call begins on this lane, and comes back to it before it touches `snapshots`.
+  static constexpr std::size_t kLane = 0;
+
   Emulator* emulator;
   std::function<std::string(const Account&)> connection_string;
   std::map<std::weak_ptr<Account>, Snapshots, std::owner_less<>> snapshots{};
 };
 
-/// The JSON API and the dashboard under `/_lazuli/`. Its calls are not counted. For one thread: the
-/// server's.
+/// The JSON API and the dashboard under `/_lazuli/`. Its calls are not counted.
 class Api {
  public:
   /// With an empty `token`, only loopback host names are served.

@@ -65,7 +65,7 @@ Property read_property(const Node& node) {
     types.push_back(type_name(static_cast<EdmType>(type)));
   const auto type = choose_value<EdmType>(node.text("type", "String"), types, "type");
   const std::string& text = node.at("value").text();
-  auto value = parse_value(type, type == EdmType::string ? text : std::string(trim(text)));
+  auto value = parse_value(type, type == EdmType::string ? std::string_view(text) : trim(text));
   if (!value) throw InputError(fmt::format("{}: {} is no {}", name, cited(text), type_name(type)));
   return {.name = name, .value = *std::move(value)};
 }

@@ -3,10 +3,10 @@
 #include <boost/describe.hpp>
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <boost/mp11/algorithm.hpp>
 
+#include "base/text/json_writing.hpp"
 #include "emulator/core/documents.hpp"
 
 // A record's document is JSON with the fields of its struct. Only `documents.cpp` files need this.
@@ -29,8 +29,15 @@ template <class T>
 struct Codec;
 
 template <class T>
-void encode(boost::json::value& into, const T& value) {
+void encode(std::string& into, const T& value) {
   Codec<T>::encode(into, value);
+}
+
+template <class... Items>
+void encode_array(std::string& into, const Items&... items) {
+  into += '[';
+  ((lazuli::encode(into, items), into += ','), ...);
+  close_json(into, ']');
 }
 
 template <class T>
@@ -55,18 +62,24 @@ bool is_unset(const T& value) {
 
 template <class T>
 struct Codec {
-  static void encode(boost::json::value& into, const T& value) {
+  static void encode(std::string& into, const T& value) {
     if constexpr (boost::describe::has_describe_members<T>::value) {
-      boost::json::object& object = into.emplace_object();
-      object.reserve(boost::mp11::mp_size<DescribedFields<T>>::value);
+      into += '{';
       boost::mp11::mp_for_each<DescribedFields<T>>([&](auto field) {
-        if (!is_unset(value.*field.pointer))
-          lazuli::encode(object[field.name], value.*field.pointer);
+        if (is_unset(value.*field.pointer)) return;
+        lazuli::encode((into += '"').append(field.name).append("\":"), value.*field.pointer);
+        into += ',';
       });
+      close_json(into, '}');
     } else if constexpr (std::is_enum_v<T>) {
-      into = static_cast<int>(value);
+      append_number(into, static_cast<int>(value));
+    } else if constexpr (std::same_as<T, bool>) {
+      into += value ? "true" : "false";
+    } else if constexpr (std::same_as<T, std::string>) {
+      append_json_string(into, value);
     } else {
-      into = value;
+      static_assert(std::is_integral_v<T>);
+      append_number(into, value);
     }
   }
 
@@ -90,7 +103,7 @@ struct Codec {
 
 template <>
 struct Codec<Duration> {
-  static void encode(boost::json::value& into, Duration value) { into = value.count(); }
+  static void encode(std::string& into, Duration value) { append_number(into, value.count()); }
   static void decode(const boost::json::value& from, Duration& value, Loading& /*loading*/) {
     value = Duration{from.as_int64()};
   }
@@ -98,8 +111,8 @@ struct Codec<Duration> {
 
 template <>
 struct Codec<Time> {
-  static void encode(boost::json::value& into, Time value) {
-    into = value.time_since_epoch().count();
+  static void encode(std::string& into, Time value) {
+    append_number(into, value.time_since_epoch().count());
   }
   static void decode(const boost::json::value& from, Time& value, Loading& /*loading*/) {
     value = Time{Duration{from.as_int64()}};
@@ -108,8 +121,8 @@ struct Codec<Time> {
 
 template <>
 struct Codec<Metadata::value_type> {
-  static void encode(boost::json::value& into, const Metadata::value_type& pair) {
-    into = boost::json::array({pair.first, pair.second}, into.storage());
+  static void encode(std::string& into, const Metadata::value_type& pair) {
+    encode_array(into, pair.first, pair.second);
   }
   static void decode(const boost::json::value& from, Metadata::value_type& pair,
                      Loading& /*loading*/) {
@@ -120,8 +133,12 @@ struct Codec<Metadata::value_type> {
 
 template <class T>
 struct Codec<std::optional<T>> {
-  static void encode(boost::json::value& into, const std::optional<T>& value) {
-    if (value) lazuli::encode(into, *value);
+  static void encode(std::string& into, const std::optional<T>& value) {
+    if (value) {
+      lazuli::encode(into, *value);
+    } else {
+      into += "null";
+    }
   }
   static void decode(const boost::json::value& from, std::optional<T>& value, Loading& loading) {
     if (!from.is_null()) lazuli::decode(from, value.emplace(), loading);
@@ -130,10 +147,13 @@ struct Codec<std::optional<T>> {
 
 template <class T>
 struct Codec<std::vector<T>> {
-  static void encode(boost::json::value& into, const std::vector<T>& values) {
-    boost::json::array& array = into.emplace_array();
-    array.reserve(values.size());
-    for (const T& value : values) lazuli::encode(array.emplace_back(nullptr), value);
+  static void encode(std::string& into, const std::vector<T>& values) {
+    into += '[';
+    for (const T& value : values) {
+      lazuli::encode(into, value);
+      into += ',';
+    }
+    close_json(into, ']');
   }
   static void decode(const boost::json::value& from, std::vector<T>& values, Loading& loading) {
     values.reserve(from.as_array().size());
@@ -144,11 +164,11 @@ struct Codec<std::vector<T>> {
 
 template <class Record>
 std::string to_document(const Record& record) {
-  std::array<unsigned char, 4096> scratch;  // NOLINT(*-member-init): the resource only writes it.
-  boost::json::monotonic_resource memory(scratch.data(), scratch.size());
-  boost::json::value document(&memory);
+  constexpr std::size_t kUsualSize = 384;
+  std::string document;
+  document.reserve(kUsualSize);
   encode(document, record);
-  return boost::json::serialize(document);
+  return document;
 }
 
 template <class Record>

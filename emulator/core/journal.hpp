@@ -48,7 +48,7 @@ struct Change {
     erase,
     /// Erases the rows of this kind and parent, up to this key. It is quick however many they are.
     erase_children,
-    /// Stores `piece`'s bytes under this key.
+    /// Stores `piece`'s bytes, which are in memory, under this key.
     put_piece,
   };
 

@@ -54,6 +54,16 @@ class SortedBlocks {
             .slot = static_cast<std::size_t>(item - block->begin())};
   }
 
+  /// The same, and quicker if that is in the block of `hint`, which may be spoilt.
+  template <class IsBefore>
+  [[nodiscard]] Place seek_near(Place hint, IsBefore is_before) const {
+    if (hint.block >= blocks_.size()) return seek(is_before);
+    const Block& block = blocks_[hint.block];
+    if (!is_before(block.front()) || is_before(block.back())) return seek(is_before);
+    const auto item = std::ranges::partition_point(block, is_before);
+    return {.block = hint.block, .slot = static_cast<std::size_t>(item - block.begin())};
+  }
+
   [[nodiscard]] std::size_t distance(Place from, Place to) const {
     std::size_t count = to.slot;
     for (std::size_t block = from.block; block < to.block; ++block) count += blocks_[block].size();

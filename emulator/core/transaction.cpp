@@ -15,7 +15,8 @@ PiecePtr copy_through(PieceWriter& writer, const Content& content) {
 PiecePtr loose_piece_of(const Content& content) {
   if (content.extents().size() != 1) return nullptr;
   const PiecePtr& piece = content.extents().front().piece;
-  return piece->home().keeper == nullptr && piece->size() == content.size() ? piece : nullptr;
+  return piece->home().keeper == nullptr && piece->in_memory().size() == content.size() ? piece
+                                                                                        : nullptr;
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ ResultOf<PutMessage> QueueService::apply(const PutMessage& request, Moment at) {
   Queue* queue = open(request.queue, at.now);
   if (queue == nullptr) return not_found(request.queue, errors::kQueueNotFound);
 
-  const MessageId id = MessageId::of(Guid::draw(random_));
+  const MessageId id = MessageId::draw(random_);
   const StoredMessage& message = queue->messages.insert({.key = transaction_.next_key(),
                                                          .id = id,
                                                          .inserted_at = at.now,

@@ -50,6 +50,14 @@ MessageId MessageId::of(const Guid& guid) {
   return *id;
 }
 
+// The version is the thirteenth digit, and the variant the top two bits of the seventeenth.
+MessageId MessageId::draw(Random& random) {
+  const std::uint64_t first = random.next();
+  const std::uint64_t second = random.next();
+  return {{(first & 0xFFF0'FFFF'FFFF'FFFF) | 0x0004'0000'0000'0000,
+           (second & ~std::uint64_t{0xC}) | 0x8}};
+}
+
 Guid MessageId::guid() const {
   Guid guid;
   guid.letters.fill('-');

@@ -17,6 +17,8 @@ struct MessageId {
   static std::optional<MessageId> parse(std::string_view text);
   /// Throws `InputError` where `parse` would give nothing.
   static MessageId of(const Guid& guid);
+  /// A random one, of version 4.
+  static MessageId draw(Random& random);
   [[nodiscard]] Guid guid() const;
   bool operator==(const MessageId&) const = default;
 

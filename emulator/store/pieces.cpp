@@ -74,7 +74,7 @@ void Pieces::Stored::read(std::uint64_t offset, std::span<char> into) const {
   if (pieces_->storage_ != nullptr && in_file_) {
     File(pieces_->file_of(id_)).read(offset, into);
   } else if (pieces_->storage_ != nullptr) {
-    pieces_->storage_->read_piece(id_, offset, into);
+    pieces_->storage_->read_piece(id_, size_, offset, into);
   } else if (const auto row = pieces_->rows_.find(id_); row != pieces_->rows_.end()) {
     row->second.copy(into.data(), into.size(), offset);
   } else if (const auto file = pieces_->files_.find(id_); file != pieces_->files_.end()) {
@@ -153,7 +153,7 @@ void Pieces::close() {
         files_.try_emplace(piece.id_, file_of(piece.id_));
       } else {
         std::string bytes(piece.size_, '\0');
-        storage_->read_piece(piece.id_, 0, bytes);
+        storage_->read_piece(piece.id_, piece.size_, 0, bytes);
         rows_[piece.id_] = std::move(bytes);
       }
     } catch (const std::exception&) {

@@ -29,6 +29,8 @@ Database::Database() : Database(":memory:", nullptr) {}
 Database::Database(const std::string& vfs) : Database("store", vfs.c_str()) {
   sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 0");
+  // Pages that leave the cache before their commit are written one by one.
+  execute("PRAGMA cache_spill = 2048");
 }
 
 void Database::execute(const char* sql) {

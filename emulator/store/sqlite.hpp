@@ -32,10 +32,14 @@ class Statement {
 
   template <class... Values>
   void run(const Values&... values) {
-    int place = 0;
-    (bind(++place, values), ...);
+    bind_after(0, values...);
     while (next_row()) {
     }
+  }
+  /// Gives values to the parameters that follow the first `place`.
+  template <class... Values>
+  void bind_after(int place, const Values&... values) {
+    (bind(++place, values), ...);
   }
 
   /// False after the last row, when the statement is ready to run again.

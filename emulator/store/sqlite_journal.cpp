@@ -17,6 +17,16 @@ constexpr std::uint64_t kQuickBytes = std::uint64_t{2} << 20;
 /// So many rows of released pieces go with a call's commit, which saves them one of their own.
 constexpr std::size_t kReleasedRowsInACommit = 64;
 
+/// So many rows of one kind are put with one statement, which keeps its place in the table.
+constexpr std::size_t kRun = 10;
+
+bool begins_with_run(std::span<const Change> changes) {
+  return changes.size() >= kRun &&
+         std::ranges::all_of(changes.first(kRun), [&](const Change& each) {
+           return each.action == Change::Action::put && each.row.kind == changes.front().row.kind;
+         });
+}
+
 InputError unusable_store(const std::filesystem::path& folder, std::string_view reason) {
   return InputError{"cannot use the store " + (folder / kDatabaseName).string() + ": " +
                     std::string(reason)};
@@ -118,6 +128,7 @@ class SqliteJournal final : public Journal {
  private:
   struct Table {
     sqlite::Statement put;
+    sqlite::Statement put_run;
     sqlite::Statement erase;
   };
 
@@ -175,25 +186,45 @@ class SqliteJournal final : public Journal {
   }
 
   void write(std::span<const Change> changes) {
-    sqlite::Database& database = storage_.database;
-    for (const auto& [action, row, piece] : changes) {
-      switch (action) {
-        case Change::Action::put:
-          table(row.kind).put.run(row.key, row.parent, sqlite::Bytes{row.document});
-          break;
-        case Change::Action::erase:
-          table(row.kind).erase.run(row.key);
-          break;
-        case Change::Action::erase_children:
-          database.prepared("INSERT INTO erasures VALUES(?, ?, ?)")
-              .run(table_of(row.kind), row.parent, row.key);
-          upkeep_->erasures_changed();
-          break;
-        case Change::Action::put_piece:
-          database.prepared("INSERT INTO pieces VALUES(?, ?)")
-              .run(row.key, sqlite::Bytes{Content(piece).bytes()});
-          break;
+    while (!changes.empty()) {
+      const std::size_t count = begins_with_run(changes) ? kRun : 1;
+      if (count == kRun) {
+        write_run(changes.first(kRun));
+      } else {
+        write(changes.front());
       }
+      changes = changes.subspan(count);
+    }
+  }
+
+  void write_run(std::span<const Change> puts) {
+    sqlite::Statement& statement = table(puts.front().row.kind).put_run;
+    for (int place = 0; const Change& put : puts) {
+      statement.bind_after(place, put.row.key, put.row.parent, sqlite::Bytes{put.row.document});
+      place += 3;
+    }
+    statement.run();
+  }
+
+  void write(const Change& change) {
+    sqlite::Database& database = storage_.database;
+    const auto& [action, row, piece] = change;
+    switch (action) {
+      case Change::Action::put:
+        table(row.kind).put.run(row.key, row.parent, sqlite::Bytes{row.document});
+        break;
+      case Change::Action::erase:
+        table(row.kind).erase.run(row.key);
+        break;
+      case Change::Action::erase_children:
+        database.prepared("INSERT INTO erasures VALUES(?, ?, ?)")
+            .run(table_of(row.kind), row.parent, row.key);
+        upkeep_->erasures_changed();
+        break;
+      case Change::Action::put_piece:
+        database.prepared("INSERT INTO pieces VALUES(?, ?)")
+            .run(row.key, sqlite::Bytes{piece->in_memory()});
+        break;
     }
   }
 
@@ -203,11 +234,16 @@ class SqliteJournal final : public Journal {
     const std::string name = table_of(kind);
     // Unlike REPLACE, an update of the same size rewrites only the pages that change, and so needs
     // no room on a full disk.
-    const std::string put =
-        "INSERT INTO " + name +
-        " VALUES(?, ?, ?) ON CONFLICT DO UPDATE SET document = excluded.document";
+    // OR FAIL spares a statement of several rows a journal of its own.
+    const auto put = [&](std::size_t rows) {
+      std::string sql = "INSERT OR FAIL INTO " + name + " VALUES(?, ?, ?)";
+      for (; rows > 1; --rows) sql += ", (?, ?, ?)";
+      sql += " ON CONFLICT DO UPDATE SET document = excluded.document";
+      return sqlite::Statement(storage_.database, sql.c_str());
+    };
     return slot.emplace(
-        Table{.put = {storage_.database, put.c_str()},
+        Table{.put = put(1),
+              .put_run = put(kRun),
               .erase = {storage_.database, ("DELETE FROM " + name + " WHERE key = ?").c_str()}});
   }
 

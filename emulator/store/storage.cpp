@@ -1,6 +1,24 @@
 #include "emulator/store/storage.hpp"
 
 namespace lazuli {
+namespace {
+
+// Opening a blob compiles a program, which costs more than a second copy of a few pages.
+void read_row(sqlite::Database& database, std::int64_t id, std::uint64_t size, std::uint64_t offset,
+              std::span<char> into) {
+  if (size > 4 * kDatabasePage) return database.read_blob("pieces", "bytes", id, offset, into);
+  sqlite::Statement& row = database.prepared("SELECT bytes FROM pieces WHERE key = ?");
+  row.bind_after(0, id);
+  bool is_whole = false;
+  while (row.next_row()) {
+    const std::string_view bytes = row.text(0);
+    is_whole = bytes.size() == size;
+    if (is_whole) bytes.copy(into.data(), into.size(), offset);
+  }
+  if (!is_whole) throw sqlite::Failure("a blob's content is missing from the store");
+}
+
+}  // namespace
 
 Storage::Storage(const std::filesystem::path& folder) : files(folder) {}
 
@@ -32,15 +50,16 @@ void Storage::abandon() noexcept {
   }
 }
 
-void Storage::read_piece(std::int64_t id, std::uint64_t offset, std::span<char> into) {
+void Storage::read_piece(std::int64_t id, std::uint64_t size, std::uint64_t offset,
+                         std::span<char> into) {
   // The writer's connection has the pages at hand.
   if (const std::unique_lock lock(mutex, std::try_to_lock); lock) {
-    database.read_blob("pieces", "bytes", id, offset, into);
+    read_row(database, id, size, offset, into);
     return;
   }
   const std::scoped_lock lock(reader_mutex_);
   if (!reader_) reader_.emplace(connect());
-  reader_->read_blob("pieces", "bytes", id, offset, into);
+  read_row(*reader_, id, size, offset, into);
 }
 
 }  // namespace lazuli

@@ -32,7 +32,7 @@ class Storage {
   }
 
   /// Reads a piece's row without waiting for a writer. Safe from any thread.
-  void read_piece(std::int64_t id, std::uint64_t offset, std::span<char> into);
+  void read_piece(std::int64_t id, std::uint64_t size, std::uint64_t offset, std::span<char> into);
 
   StoreFiles files;
   sqlite::Vfs vfs{files};

@@ -114,7 +114,7 @@ void StoreFiles::write_log(std::uint64_t offset, std::string_view bytes) {
 void StoreFiles::end_commit() {
   gathering_ = false;
   gathered_.clear();
-  if (gathered_.capacity() > kRestingLog / 4) gathered_.shrink_to_fit();
+  if (gathered_.capacity() > 4 * kRestingLog) gathered_.shrink_to_fit();
 }
 
 void StoreFiles::reserve_database(std::uint64_t pages) {
@@ -166,6 +166,7 @@ void StoreFiles::trim_database(std::uint64_t pages) {
 }
 
 void StoreFiles::trim_log(std::uint32_t frames) {
+  gathered_.shrink_to_fit();
   const std::uint64_t kept = std::max(kRestingLog, kLogHeader + (frames * kFrame));
   if (log_ && log_->size() > kept) log_->truncate(kept);
 }

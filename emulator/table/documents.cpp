@@ -6,7 +6,6 @@
 
 #include "emulator/core/document_codec.hpp"
 #include "emulator/table/entity_json.hpp"
-#include "emulator/table/stored_entity.hpp"
 
 namespace lazuli {
 
@@ -16,17 +15,14 @@ template std::string to_document(const TableRecord&);
 template TableRecord from_document(std::string_view, Loading&);
 
 template <>
-std::string to_document(const EntityRow& record) {
-  std::string document;
-  document.reserve(1 + record.entity->json_size());
-  record.entity->append_json(document += '{');
-  return document;
-}
-
-template <>
 std::string to_document(const EntityRecord& record) {
-  const StoredEntity entity(*record.entity);
-  return to_document(EntityRow{.key = record.key, .table = record.table, .entity = &entity});
+  constexpr std::size_t kUsualSize = 384;
+  std::string document;
+  document.reserve(kUsualSize);
+  append_members(document += '{', *record.entity, DateTimeText(record.entity->timestamp),
+                 MetadataLevel::minimal);
+  close_json(document, '}');
+  return document;
 }
 
 template <>

@@ -6,6 +6,10 @@ EntityIndex::Place EntityIndex::place_of(KeyView key) const {
   return seek([&](const EntityRecord& record) { return KeyView(*record.entity) < key; });
 }
 
+EntityIndex::Place EntityIndex::place_near(Place hint, KeyView key) const {
+  return seek_near(hint, [&](const EntityRecord& record) { return KeyView(*record.entity) < key; });
+}
+
 const EntityRecord* EntityIndex::find_at(Place place, KeyView key) const {
   const EntityRecord* record = at(place);
   return record != nullptr && std::is_eq(key <=> *record->entity) ? record : nullptr;

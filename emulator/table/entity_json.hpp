@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/text/json_writing.hpp"
 #include "emulator/table/values.hpp"
 
 // An entity in Azure's JSON, which is also its form in the store and in seed files.
@@ -22,8 +23,6 @@ struct ParsedEntity {
 /// Leaves out null properties and annotations. It checks the text, and not Azure's limits.
 Result<ParsedEntity> parse_entity(std::string_view text);
 
-/// Appends UTF-8 `text` as a JSON string.
-void append_json_string(std::string& out, std::string_view text);
 /// Appends `"name":"text",`.
 void append_member(std::string& out, std::string_view name, std::string_view text);
 /// Likewise the member `odata.etag`.
@@ -33,11 +32,5 @@ void append_etag(std::string& out, const DateTimeText& timestamp);
 /// `selection` it appends just those, and null for the ones that the entity lacks.
 void append_members(std::string& out, const Entity& entity, const DateTimeText& timestamp,
                     MetadataLevel level, std::span<const std::string_view> selection = {});
-
-/// Ends an object or array, in place of the comma after its last member if it has one.
-inline void close_json(std::string& out, char bracket) {
-  if (out.back() == ',') out.pop_back();
-  out += bracket;
-}
 
 }  // namespace lazuli

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/invariant.hpp"
 #include "base/text/text.hpp"
 #include "emulator/table/entity_json.hpp"
 
@@ -16,12 +17,14 @@ constexpr std::string_view kTypeSuffix = "@odata.type";
 /// Far more than an entity may have, since nulls and annotations are members too.
 constexpr std::size_t kMostMembers = 2048;
 
+constexpr std::size_t kRoomKept = std::size_t{64} << 10;
+
 struct Member {
   enum class Form : std::uint8_t { null, string, number, boolean };
 
-  std::string name;
+  std::string_view name;
   /// A number as it was written, so that it is rounded once and `3.0` stays a Double.
-  std::string text;
+  std::string_view text;
   Form form = Form::null;
 };
 
@@ -70,14 +73,22 @@ struct Gatherer {
   }
   bool on_null(Code& /*code*/) { return end(Member::Form::null, {}); }
 
-  void clear() {
+  /// For a document of this size.
+  void clear(std::size_t size) {
+    if (letters.size() < size || letters.size() > std::max(size, kRoomKept))
+      letters = std::string(size, '\0');
+    used = 0;
     next = {};
     values.clear();
     types.clear();
   }
 
-  static bool add(std::string& text, Text part) {
-    text.append(part.data(), part.size());
+  /// The parts of one text come one after another.
+  bool add(std::string_view& text, Text part) {
+    invariant(part.size() <= letters.size() - used, "no text is longer than its JSON");
+    const std::size_t start = used - text.size();
+    used += part.copy(&letters[used], part.size());
+    text = {&letters[start], used - start};
     return true;
   }
 
@@ -85,16 +96,18 @@ struct Gatherer {
     add(next.text, part);
     next.form = form;
     if (next.name.ends_with(kTypeSuffix)) {
-      next.name.resize(next.name.size() - kTypeSuffix.size());
-      types.push_back(std::move(next));
+      next.name.remove_suffix(kTypeSuffix.size());
+      types.push_back(next);
     } else if (form != Member::Form::null && !next.name.starts_with("odata.")) {
-      values.push_back(std::move(next));
+      values.push_back(next);
     }
-    next.name.clear();
-    next.text.clear();
+    next = {};
     return true;
   }
 
+  /// What the members' views point into.
+  std::string letters;
+  std::size_t used = 0;
   Member next;
   std::vector<Member> values;
   /// Under the names of the properties that they annotate.
@@ -113,7 +126,7 @@ EdmType implied_type(const Member& member) {
   return parse_number<std::int32_t>(member.text) ? EdmType::int32 : EdmType::real;
 }
 
-Result<PropertyValue> read_value(Member& member, const std::vector<Member>& types) {
+Result<PropertyValue> read_value(const Member& member, const std::vector<Member>& types) {
   EdmType type = implied_type(member);
   const auto annotation = std::ranges::find(types, member.name, &Member::name);
   if (annotation != types.end() && annotation->form != Member::Form::null) {
@@ -126,41 +139,40 @@ Result<PropertyValue> read_value(Member& member, const std::vector<Member>& type
   }
   const bool needs_quotes = type == EdmType::string || type >= EdmType::date_time;
   if (!needs_quotes || member.form == Member::Form::string) {
-    if (auto value = parse_value(type, std::move(member.text))) return *std::move(value);
+    if (auto value = parse_value(type, member.text)) return *std::move(value);
   }
   return invalid_input("The value of " + cited(member.name) + " is not a valid " +
                        std::string(kEdmTypeNames.at(static_cast<std::size_t>(type))) + ".");
 }
 
-Result<ParsedEntity> assemble(Gatherer& members) {
-  Entity entity;
-  std::optional<std::string> partition;
-  std::optional<std::string> row;
-  const auto own = std::ranges::count_if(members.values, [](const Member& member) {
-    return member.name != kPartitionKey && member.name != kRowKey && member.name != kTimestamp;
-  });
-  entity.properties.reserve(static_cast<std::size_t>(own));
-  for (Member& member : members.values) {
+Result<ParsedEntity> assemble(const Gatherer& members) {
+  ParsedEntity parsed;
+  Entity& entity = parsed.entity;
+  bool has_partition = false;
+  bool has_row = false;
+  entity.properties.reserve(members.values.size());
+  for (const Member& member : members.values) {
     if (member.name == kTimestamp) {
       entity.timestamp = parse_date_time(member.text).value_or(DateTime{});
       continue;
     }
     auto value = read_value(member, members.types);
     if (!value) return value.error();
-    if (member.name != kPartitionKey && member.name != kRowKey) {
-      entity.properties.push_back({.name = std::move(member.name), .value = std::move(*value)});
+    const bool is_row = member.name == kRowKey;
+    if (!is_row && member.name != kPartitionKey) {
+      Property& property = entity.properties.emplace_back();
+      property.name = member.name;
+      property.value = std::move(*value);
       continue;
     }
-    std::optional<std::string>& key = member.name == kRowKey ? row : partition;
-    if (key) return Error(errors::kDuplicatePropertiesSpecified).with("Property", member.name);
+    if (std::exchange(is_row ? has_row : has_partition, true))
+      return Error(errors::kDuplicatePropertiesSpecified).with("Property", member.name);
     if (type_of(*value) != EdmType::string)
       return invalid_input("The value of " + cited(member.name) + " is not a string.");
-    key = std::get<std::string>(std::move(*value));
+    (is_row ? entity.row_key : entity.partition_key) = std::get<std::string>(std::move(*value));
   }
-  const bool has_keys = partition && row;
-  entity.partition_key = std::move(partition).value_or("");
-  entity.row_key = std::move(row).value_or("");
-  return ParsedEntity{.entity = std::move(entity), .has_keys = has_keys};
+  parsed.has_keys = has_partition && has_row;
+  return parsed;
 }
 
 }  // namespace
@@ -171,7 +183,7 @@ Result<ParsedEntity> parse_entity(std::string_view text) {
   // Kept for the room in its vectors, which a batch would otherwise allocate a hundred times.
   thread_local json::basic_parser<Gatherer> parser(flat_only());
   parser.reset();
-  parser.handler().clear();
+  parser.handler().clear(text.size());
   json::error_code code;
   const std::size_t read = parser.write_some(false, text.data(), text.size(), code);
   if (code == json::error::object_too_large) return errors::kTooManyProperties;

@@ -1,6 +1,3 @@
-#include <array>
-#include <boost/json/serialize.hpp>
-#include <charconv>
 #include <cmath>
 
 #include "base/crypto.hpp"
@@ -13,12 +10,6 @@ void append_quoted(std::string& out, std::string_view plain) {
   out += '"';
   out += plain;
   out += '"';
-}
-
-template <class Number>
-void append_number(std::string& out, Number number) {
-  std::array<char, 32> digits;  // NOLINT(*-member-init)
-  out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
 }
 
 struct ValueWriter {
@@ -73,20 +64,6 @@ void append_timestamp(std::string& out, const DateTimeText& timestamp, MetadataL
 
 }  // namespace
 
-void append_json_string(std::string& out, std::string_view text) {
-  // Most text has nothing to escape, and starting the serializer costs more than finding that out.
-  std::uint8_t special = 0;
-  for (const char letter : text) {
-    special |= static_cast<std::uint8_t>(static_cast<unsigned char>(letter) < 0x20 ||
-                                         letter == '"' || letter == '\\');
-  }
-  if (special == 0) {
-    append_quoted(out, text);
-  } else {
-    out += boost::json::serialize(boost::json::string_view(text));
-  }
-}
-
 void append_member(std::string& out, std::string_view name, std::string_view text) {
   append_json_string(out, name);
   append_json_string(out += ':', text);
@@ -101,9 +78,9 @@ void append_etag(std::string& out, const DateTimeText& timestamp) {
 void append_members(std::string& out, const Entity& entity, const DateTimeText& timestamp,
                     MetadataLevel level, std::span<const std::string_view> selection) {
   if (selection.empty()) {
-    append_member(out, kPartitionKey, entity.partition_key);
-    append_member(out, kRowKey, entity.row_key);
-    append_timestamp(out, timestamp, level);
+    append_json_string(out += R"("PartitionKey":)", entity.partition_key);
+    append_json_string(out += R"(,"RowKey":)", entity.row_key);
+    append_timestamp(out += ',', timestamp, level);
     for (const auto& [name, value] : entity.properties) append_property(out, name, value, level);
   }
   for (const std::string_view name : selection) {

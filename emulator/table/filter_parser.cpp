@@ -101,7 +101,7 @@ class Parser {
       type = EdmType::real;
     std::string digits(spelling);
     if (is_marked_real || type == EdmType::int64) digits.pop_back();
-    return literal(type, parse_value(type, std::move(digits)), spelling);
+    return literal(type, parse_value(type, digits), spelling);
   }
 
   Token read_quoted(std::string_view prefix) {

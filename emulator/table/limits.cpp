@@ -92,7 +92,7 @@ Result<std::size_t> measure_value(const Property& property) {
     if (time != nullptr && (*time < kEarliest || *time >= kTooLate))
       return value_out_of_range(property.name, *time < kEarliest ? "before 1601" : "after 9999");
     const auto* guid = std::get_if<Guid>(&property.value);
-    if (guid != nullptr && parse_value(EdmType::guid, std::string(guid->text())) != property.value)
+    if (guid != nullptr && parse_value(EdmType::guid, guid->text()) != property.value)
       return invalid_input("The value of " + cited(property.name) + " is not a lower-case GUID.");
     return kFixedSizes.at(property.value.index());
   }

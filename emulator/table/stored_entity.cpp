@@ -1,5 +1,6 @@
 #include "emulator/table/stored_entity.hpp"
 
+#include <cstring>
 #include <utility>
 
 #include "emulator/table/entity_json.hpp"
@@ -12,12 +13,15 @@ constexpr std::size_t kLargestWithJson = 2048;
 
 }  // namespace
 
-StoredEntity::StoredEntity(Entity entity) : Entity(std::move(entity)), payload_(payload_of(*this)) {
-  if (payload_ > kLargestWithJson) return;
-  thread_local std::string scratch;  // So that the text that is kept has no spare room.
-  scratch.clear();
-  append_json(scratch);
-  json_ = scratch;
+StoredEntity::StoredEntity(Entity entity)
+    : Entity(std::move(entity)), payload_(payload_of(*this)) {}
+
+StoredEntity::~StoredEntity() { ::operator delete(json_.load(std::memory_order_relaxed)); }
+
+std::size_t StoredEntity::json_size() const {
+  constexpr std::size_t kTagKeysAndTime = 160;
+  constexpr std::size_t kAroundAValue = 24;
+  return kTagKeysAndTime + payload_ + (properties.size() * kAroundAValue);
 }
 
 std::size_t payload_of(const EntityPage& page) {
@@ -29,18 +33,28 @@ std::size_t payload_of(const EntityPage& page) {
 std::int64_t StoredEntity::footprint() const {
   constexpr std::size_t kIndexAndCounts = 128;
   return static_cast<std::int64_t>(kIndexAndCounts + sizeof(StoredEntity) + payload_ +
-                                   json_.size() + (properties.size() * sizeof(Property)));
+                                   (payload_ > kLargestWithJson ? 0 : json_size()) +
+                                   (properties.size() * sizeof(Property)));
 }
 
 void StoredEntity::append_json(std::string& out) const {
-  if (!json_.empty()) {
-    out += json_;
+  std::uint32_t size = 0;
+  if (const char* kept = json_.load(std::memory_order_acquire)) {
+    std::memcpy(&size, kept, sizeof size);
+    out.append(kept + sizeof size, size);
     return;
   }
+  const std::size_t start = out.size();
   const DateTimeText time(timestamp);
   append_etag(out, time);
   append_members(out, *this, time, MetadataLevel::minimal);
   close_json(out, '}');
+  if (payload_ > kLargestWithJson) return;
+  size = static_cast<std::uint32_t>(out.size() - start);
+  auto* copy = static_cast<char*>(::operator new(sizeof size + size));
+  std::memcpy(copy, &size, sizeof size);
+  out.copy(copy + sizeof size, size, start);
+  if (char* none = nullptr; !json_.compare_exchange_strong(none, copy)) ::operator delete(copy);
 }
 
 }  // namespace lazuli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -9,11 +10,14 @@
 
 namespace lazuli {
 
-/// An entity in a table. A small one keeps its JSON, which the store needs anyway, so that a page
-/// of them is little more than a copy.
+/// An entity in a table. A small one keeps its JSON once it has been read, so that a page of them
+/// is little more than a copy.
 class StoredEntity : public Entity {
  public:
   explicit StoredEntity(Entity entity);
+  StoredEntity(const StoredEntity&) = delete;
+  StoredEntity& operator=(const StoredEntity&) = delete;
+  ~StoredEntity();
 
   /// For an entity that a table has given out, as all in replies are.
   static const StoredEntity& of(const Entity& entity) {
@@ -22,28 +26,15 @@ class StoredEntity : public Entity {
 
   [[nodiscard]] std::size_t payload() const { return payload_; }
   /// About what `append_json` appends.
-  [[nodiscard]] std::size_t json_size() const { return json_.empty() ? payload_ : json_.size(); }
+  [[nodiscard]] std::size_t json_size() const;
   [[nodiscard]] std::int64_t footprint() const;
   /// Appends its ETag and its members, with minimal metadata, and ends the object.
   void append_json(std::string& out) const;
 
  private:
   std::size_t payload_;
-  /// Empty for a large entity.
-  std::string json_;
+  /// Owned. It is set at most once, by whichever thread is first, and has its size before it.
+  mutable std::atomic<char*> json_ = nullptr;
 };
-
-/// The same row as an `EntityRecord`, for an entity whose JSON is at hand.
-struct EntityRow {
-  RecordKey key;
-  RecordKey table;
-  const StoredEntity* entity;
-};
-
-template <>
-struct RowOf<EntityRow> : StoredAs<RecordKind::entity, &EntityRow::table> {};
-
-template <>
-std::string to_document(const EntityRow& record);
 
 }  // namespace lazuli

@@ -50,7 +50,7 @@ void TableService::Table::restore(EntityRecord entity) {
 Result<EntityPtr> TableService::Table::write(Operation operation, const Entity& entity,
                                              std::string_view if_match, Time now) {
   using enum Operation;
-  const EntityIndex::Place place = index_.place_of(entity);
+  const EntityIndex::Place place = last_written_ = index_.place_near(last_written_, entity);
   const EntityRecord* found = index_.find_at(place, entity);
   const bool exists = found != nullptr;
   const Entity* current = exists ? found->entity.get() : nullptr;
@@ -81,22 +81,18 @@ Result<EntityPtr> TableService::Table::write(Operation operation, const Entity& 
 }
 
 void TableService::Table::insert(EntityIndex::Place place, const EntityPtr& entity) {
-  const RecordKey key = transaction_.next_key();
+  EntityRecord added{.key = transaction_.next_key(), .table = record.key, .entity = entity};
   transaction_.charge(charge_, footprint_of(*entity));
-  index_.insert(place, {.key = key, .table = record.key, .entity = entity});
+  transaction_.put(added);
+  index_.insert(place, std::move(added));
   transaction_.on_rollback([this, entity] { index_.erase(index_.place_of(*entity)); });
-  put(key, *entity);
 }
 
 void TableService::Table::replace(EntityIndex::Place place, const EntityPtr& entity) {
   const EntityPtr before = std::exchange(index_[place].entity, entity);
   transaction_.on_rollback([this, before] { index_[index_.place_of(*before)].entity = before; });
   transaction_.charge(charge_, footprint_of(*entity) - footprint_of(*before));
-  put(index_.at(place)->key, *entity);
-}
-
-void TableService::Table::put(RecordKey key, const Entity& entity) {
-  transaction_.put(EntityRow{.key = key, .table = record.key, .entity = &StoredEntity::of(entity)});
+  transaction_.put(index_[place]);
 }
 
 void TableService::Table::erase(EntityIndex::Place place) {

@@ -27,11 +27,11 @@ class TableService::Table {
  private:
   void insert(EntityIndex::Place place, const EntityPtr& entity);
   void replace(EntityIndex::Place place, const EntityPtr& entity);
-  void put(RecordKey key, const Entity& entity);
   void erase(EntityIndex::Place place);
 
   Transaction& transaction_;
   EntityIndex index_;
+  EntityIndex::Place last_written_;
   Charge charge_;
 };
 

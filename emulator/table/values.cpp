@@ -13,8 +13,12 @@ namespace {
 
 namespace chrono = std::chrono;
 
-void put_digits(char* first, std::size_t count, std::int64_t number) {
-  for (; count > 0; number /= 10) first[--count] = static_cast<char>('0' + (number % 10));
+template <std::size_t count>
+void put_digits(char* first, std::int64_t number) {
+  auto rest = static_cast<std::uint32_t>(number);
+#pragma GCC unroll 8
+  for (std::size_t place = 1; place <= count; ++place, rest /= 10)
+    first[count - place] = static_cast<char>('0' + (rest % 10));
 }
 
 std::optional<Guid> parse_guid(std::string_view text) {
@@ -44,10 +48,10 @@ std::string Entity::etag() const {
   return text;
 }
 
-std::optional<PropertyValue> parse_value(EdmType type, std::string text) {
+std::optional<PropertyValue> parse_value(EdmType type, std::string_view text) {
   switch (type) {
     case EdmType::string:
-      return PropertyValue(std::move(text));
+      return std::string(text);
     case EdmType::boolean:
       if (equal_ignoring_case(text, "true")) return true;
       if (equal_ignoring_case(text, "false")) return false;
@@ -81,13 +85,13 @@ DateTimeText::DateTimeText(DateTime time) {
   const chrono::year_month_day date(days);
   const chrono::hh_mm_ss clock(time - days);
   std::ranges::copy(kForm, letters_.begin());
-  put_digits(letters_.data(), 4, int{date.year()});
-  put_digits(&letters_[5], 2, unsigned{date.month()});
-  put_digits(&letters_[8], 2, unsigned{date.day()});
-  put_digits(&letters_[11], 2, clock.hours().count());
-  put_digits(&letters_[14], 2, clock.minutes().count());
-  put_digits(&letters_[17], 2, clock.seconds().count());
-  put_digits(&letters_[20], 7, clock.subseconds().count());
+  put_digits<4>(letters_.data(), int{date.year()});
+  put_digits<2>(&letters_[5], unsigned{date.month()});
+  put_digits<2>(&letters_[8], unsigned{date.day()});
+  put_digits<2>(&letters_[11], clock.hours().count());
+  put_digits<2>(&letters_[14], clock.minutes().count());
+  put_digits<2>(&letters_[17], clock.seconds().count());
+  put_digits<7>(&letters_[20], clock.subseconds().count());
   size_ = kForm.size();
   while (letters_[size_ - 1] == '0') --size_;
   if (letters_[size_ - 1] == '.') --size_;

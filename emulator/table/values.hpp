@@ -25,7 +25,7 @@ inline constexpr auto kEdmTypeNames =
 inline EdmType type_of(const PropertyValue& value) { return static_cast<EdmType>(value.index()); }
 
 /// The value that `text` spells in an entity's JSON, without the quotes.
-std::optional<PropertyValue> parse_value(EdmType type, std::string text);
+std::optional<PropertyValue> parse_value(EdmType type, std::string_view text);
 
 /// ISO 8601, with or without the time, its seconds and its zone.
 std::optional<DateTime> parse_date_time(std::string_view text);

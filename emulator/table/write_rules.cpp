@@ -1,6 +1,6 @@
 // The calls that change entities, alone and in transactions.
 
-#include <set>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <string>
 #include <utility>
 
@@ -19,7 +19,7 @@ Result<> check_write(Operation operation, const Entity& entity) {
 /// What can be said without a look at the table.
 Result<> check_changes(const EntityGroupTransaction& request) {
   if (request.changes.size() > kMostChanges) return of_change(too_many_changes(), 0);
-  std::set<std::string_view> rows;
+  boost::unordered_flat_set<std::string_view> rows(request.changes.size());
   std::size_t size = 0;
   for (const auto& [operation, entity, if_match] : request.changes) {
     const std::size_t index = rows.size();

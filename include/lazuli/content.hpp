@@ -23,6 +23,8 @@ class Piece {
   [[nodiscard]] virtual std::uint64_t size() const = 0;
   /// Fills `into` from `offset` on. Safe from any thread; throws if the disk fails.
   virtual void read(std::uint64_t offset, std::span<char> into) const = 0;
+  /// All of the bytes, if they are at hand; else empty.
+  [[nodiscard]] virtual std::string_view in_memory() const { return {}; }
   /// The file that holds exactly these bytes, for the kernel to send from; empty if there is none.
   [[nodiscard]] virtual std::string file() const { return {}; }
   [[nodiscard]] virtual Home home() const { return {}; }

@@ -109,14 +109,20 @@ bool Cast::has_work(const Player& player, Time now) const {
 void Cast::note_failure(Player& player, int status, const std::string& output, Time now) {
   player.fruitless_failures =
       player.started_at_change == changes_ ? player.fruitless_failures + 1 : 0;
-  const bool is_hopeless = player.fruitless_failures >= kMostFruitlessFailures;
-  if (is_first_run_ && (!player.life.has_called || is_hopeless)) {
-    throw InputError(fmt::format("{} exits with status {} before it does any work. {}", player.name,
-                                 status, ending_of(output)));
+  const bool keeps_failing = player.fruitless_failures >= kMostFruitlessFailures;
+  // One that ends with an error whenever it has been idle for a while is none the worse for it.
+  const bool is_idle = keeps_failing && player.life.has_called && changes_ != 0 &&
+                       !player.role.queues.empty() && !has_work(player, now);
+  const bool is_hopeless = keeps_failing && !is_idle;
+  if (is_first_run_ && (!player.has_ever_called || is_hopeless)) {
+    throw InputError(fmt::format("{} exits with status {} {}. {}", player.name, status,
+                                 player.role.writes ? "again and again" : "before it does any work",
+                                 ending_of(output)));
   }
   recorder_->record_failure(player.name, now,
                             fmt::format("status {}, {}", status, gist_of(output)));
-  player.state = is_hopeless ? State::abandoned : State::due;
+  player.state = is_hopeless ? State::abandoned : is_idle ? State::finished : State::due;
+  if (is_idle) player.fruitless_failures = 0;
   player.start_at =
       restart_time(now, kRestartDelay * (1 << (2 * std::max(player.fruitless_failures - 1, 0))));
 }
@@ -182,8 +188,8 @@ std::string Cast::why_no_takeover() const {
         player.has_ever_called)
       continue;
     return fmt::format(
-        "a second copy of {} was started and never called storage{}; if only one may ever run, set "
-        "spare = false at the top of the scenario",
+        "a second copy of {} was started to take over, and never called storage{}; if only one may "
+        "work at a time, set spare = false at the top of the scenario",
         player.spec->name,
         player.last_words.empty() ? "" : " (" + printable(player.last_words, 200) + ")");
   }

@@ -90,6 +90,8 @@ struct ClockPage {
   /// Whether a file was made, removed or opened for writing, or an outside server called.
   std::atomic<bool> has_left_traces;
 
+  /// The IPv4 address on loopback from which it connects to Lazuli, and by which it is known there.
+  std::uint32_t address;
   /// Lazuli's own ports on loopback, up to the first 0.
   std::array<std::uint16_t, 512> own_ports;
   std::array<MovedPort, 32> moved_ports;

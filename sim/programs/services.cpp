@@ -127,6 +127,8 @@ Task<> Services::serve(http::Exchange& exchange, const ServiceSpec& service, std
     response.status = 400;
     co_return;
   }
+  if (const std::string_view caller = world_->client_at(request.peer); !caller.empty())
+    program = caller;
   const std::string target(request.target);
   const HeldCall call{
       .program = program,

@@ -113,16 +113,31 @@ Pausing Supervisor::pausing_for(const Launch& launch) {
 }
 
 void Supervisor::begin(const std::string& program, const Launch& launch) {
+  has_begun_ = true;
   world_.start(program, equip(launch, program), pausing_for(launch));
   if (!is_first_run_) return;
   world_.let_settle();
   places_to_pause_.emplace(launch.command, world_.find(program)->last_clear_import());
 }
 
+// Such a call meets no fault, so a pass would say nothing about the code that made it.
+void Supervisor::require_known_caller(const CallRecord& call) const {
+  const auto has_mock = [](const ServiceSpec& service) { return service.command.has_value(); };
+  if (!world_.has_stranger() || std::ranges::count(names_, call.caller) != 0 ||
+      std::ranges::any_of(scenario_->services, has_mock))
+    return;
+  throw InputError(fmt::format(
+      "a call of {} on {} was signed with no program's key. A program that cannot follow the clock "
+      "is "
+      "known only by its key, so it has to use the connection string in its own environment.",
+      info(call.operation).name, printable(call.resource, 100)));
+}
+
 void Supervisor::report_to_director() {
   std::vector<HeldCall> arrivals = world_.settle();
   if (minds_strangers_ && world_.has_stranger()) throw FoundStranger{};
   for (CallRecord& call : world_.take_records()) {
+    if (has_begun_) require_known_caller(call);
     Entry entry;
     static_cast<CallRecord&>(entry) = std::move(call);
     director_.note_call(std::move(entry));

@@ -41,6 +41,7 @@ class Supervisor {
   [[nodiscard]] std::uint64_t effects_of(const std::string& program) const;
   Pausing pausing_for(const Launch& launch);
   void begin(const std::string& program, const Launch& launch);
+  void require_known_caller(const CallRecord& call) const;
   void report_to_director();
   /// False once the run is over.
   bool follow(Cue& cue);
@@ -55,6 +56,8 @@ class Supervisor {
   std::shared_ptr<Venue> venue_;
   bool is_first_run_;
   bool may_copy_;
+  /// Whether a program has been started.
+  bool has_begun_ = false;
   PlacesToPause places_to_pause_;
   World world_;
   Services services_;

@@ -59,6 +59,7 @@ TimedProgram::~TimedProgram() {
 void TimedProgram::fill_page() {
   page_ = &ClockPage::in(memory_->bytes());
   page_->now = nanoseconds{birth_.now.time_since_epoch()}.count();
+  page_->address = ports_.address;
   std::copy_n(ports_.own.begin(), std::min(ports_.own.size(), page_->own_ports.size()),
               page_->own_ports.begin());
   for (const auto& [asked, given] : ports_.moved) page_->move_port(asked, given);

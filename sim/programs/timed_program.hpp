@@ -18,6 +18,8 @@ struct ClockPage;
 class TimedProgram {
  public:
   struct Ports {
+    /// The IPv4 address from which it is to call Lazuli.
+    std::uint32_t address = 0;
     /// Lazuli's.
     std::vector<std::uint16_t> own{};
     /// Where the run's other programs listen, by the port that they asked for and found taken.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/os/address.hpp"
 #include "base/text/text.hpp"
 #include "emulator/account/gate.hpp"
 #include "lazuli/random.hpp"
@@ -12,6 +13,9 @@ namespace {
 
 using std::chrono::microseconds;
 using std::chrono::milliseconds;
+
+/// 127.1.0.1. Each program calls from an address of its own.
+constexpr std::uint32_t kFirstAddress = 0x7F01'0001;
 
 /// Programs that do not come to rest within either of these may never.
 constexpr Seconds kMostProcessorTime{10};
@@ -73,7 +77,10 @@ void World::start(const std::string& name, Launch launch, Pausing pausing) {
   for (const auto& [other, program] : programs_) moved_ports.merge(program->moved_ports());
   programs_[name] = std::make_unique<TimedProgram>(
       Birth{.launch = std::move(launch), .now = now_, .seed = seeds.next()},
-      TimedProgram::Ports{.own = options_.addresses->ports(), .moved = moved_ports}, pausing);
+      TimedProgram::Ports{.address = kFirstAddress + static_cast<std::uint32_t>(place),
+                          .own = options_.addresses->ports(),
+                          .moved = moved_ports},
+      pausing);
   was_stirred_ = true;
 }
 
@@ -109,6 +116,11 @@ void World::pause(const std::string& name, bool paused) {
 }
 
 void World::adopt_server(std::function<bool()> catch_up) { other_server_ = std::move(catch_up); }
+
+std::string_view World::client_at(std::string_view peer) const {
+  const std::uint32_t place = parse_ipv4(peer).value_or(0) - kFirstAddress;
+  return place < options_.programs.size() ? options_.programs[place] : std::string_view();
+}
 
 void World::disturb(const CallHead& call, Disturbance& disturbance) {
   if (std::ranges::count(options_.programs, call.client) == 0) return;

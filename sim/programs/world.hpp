@@ -24,8 +24,8 @@ struct HeldCall;
 
 struct WorldOptions {
   Profile profile = kAzure;
-  /// The names that programs will be started under. Each signs with a key of its own, so the
-  /// counters and the records name it as the client.
+  /// The names that programs will be started under. The counters and the records name each as the
+  /// client. It is told by its address, or else by its key.
   std::vector<std::string> programs{};
   /// Worlds that follow one another may have the same.
   std::shared_ptr<Addresses> addresses = std::make_shared<Addresses>();
@@ -100,6 +100,8 @@ class World final : private CallObserver {
   void adopt_server(std::function<bool()> catch_up);
   Addresses& addresses() { return *options_.addresses; }
   void hold(HeldCall call);
+  /// The program that calls from this address; empty for any other caller. Safe from any thread.
+  [[nodiscard]] std::string_view client_at(std::string_view peer) const override;
 
  private:
   using RealClock = std::chrono::steady_clock;

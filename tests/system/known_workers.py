@@ -29,8 +29,7 @@ done = QueueClient.from_connection_string(CONNECTION, "done")
 
 
 def blob(name):
-    from azure.storage.blob import BlobClient
-    return BlobClient.from_connection_string(CONNECTION, "results", name)
+    return azure.storage.blob.BlobClient.from_connection_string(CONNECTION, "results", name)
 
 
 def messages(pause=0.1, hide_for=30):
@@ -218,8 +217,7 @@ def reads_changes_and_writes():
         delete(message)
 
 
-def has_both_orders():
-    sys.exit(None if len(blob("total").download_blob().readall().split()) == 3 else "one is lost")
-
-
-globals()[sys.argv[1]]()
+worker = globals()[sys.argv[1]]
+if "blob" in worker.__code__.co_names:
+    import azure.storage.blob  # It takes long to load.
+worker()

@@ -10,6 +10,7 @@ import hmac
 import http.client
 import json
 import os
+import signal
 import socket
 import struct
 import sys
@@ -409,6 +410,28 @@ def makes_its_key_of_its_process():
     key = str(os.getpid())
     import decimal  # noqa: F401
     pays_with(lambda order: charge(order, **{"Idempotency-Key": key + order}))
+
+
+def saves_its_settings():
+    with open(os.environ["LAZULI_RUN_DIR"] + "/settings.json", "w") as file:
+        json.dump({**SETTINGS, "BANK": os.environ["BANK"]}, file)
+
+
+def uses_the_saved_settings():
+    with open(os.environ["LAZULI_RUN_DIR"] + "/settings.json") as file:
+        SETTINGS.update(json.load(file))
+    os.environ["BANK"] = SETTINGS["BANK"]
+    charges_the_bank()
+
+
+def ends_with_an_error_after_a_minute():
+    signal.alarm(60)
+    sound()
+
+
+def has_both_orders():
+    words = call("Blob", "GET", "/results/total").text.split()
+    sys.exit(None if len(words) == 3 else "one is lost")
 
 
 def hangs_in_one_run_only():

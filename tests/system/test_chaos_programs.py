@@ -85,9 +85,31 @@ def test_a_restart_reads_the_files_that_were_left(search, tmp_path, is_shared):
 
 @pytest.mark.parametrize("worker", ["draws_its_key_at_the_start", "makes_its_key_of_its_process"])
 def test_copied_starts_find_what_fresh_ones_do(search, worker):
-    copied, fresh = (search(setting + ONE_CHARGE, worker) for setting in ("", "fresh_starts = true\n"))
+    copied, fresh = (search(setting + ONE_CHARGE, worker)
+                     for setting in ("", "fresh_starts = true\n"))
     assert "crash_after@worker/Call/bank:1" in copied["causes"][0]["schedules"]
     assert (copied["causes"], copied["findings"]) == (fresh["causes"], fresh["findings"])
+
+
+SAVES_SETTINGS = f'set_up = {json.dumps([*PLANTED, "saves_its_settings"])}\n' + ONE_CHARGE
+
+
+def test_calls_with_the_key_and_addresses_of_the_set_up_are_steps(search):
+    found = search(SAVES_SETTINGS, "uses_the_saved_settings")
+    assert {"crash_after@worker/Call/bank:1", "crash_before@worker/DeleteMessage/orders:1"} <= {
+        one for cause in found["causes"] for one in cause["schedules"]}
+
+
+def test_on_real_time_the_key_of_the_set_up_is_refused(tmp_path):
+    (tmp_path / "s.toml").write_text(SAVES_SETTINGS)
+    result = lazuli("chaos", tmp_path / "s.toml", "--", "env", "-u", "LD_PRELOAD", *PLANTED,
+                    "uses_the_saved_settings")
+    assert result.returncode == 2 and "signed with no program's key" in result.stderr
+
+
+def test_a_worker_that_ends_with_an_error_when_idle_is_searched(search):
+    found = search(ONE_ORDER, "ends_with_an_error_after_a_minute")
+    assert (found["result"], found["kinds"]) == ("passed", {"crashed", "duplicated"})
 
 
 def test_two_faults_and_random_runs(search):

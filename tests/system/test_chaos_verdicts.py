@@ -13,6 +13,7 @@ import pytest
 from harness import lazuli
 
 WORKERS = [sys.executable, str(Path(__file__).parent / "known_workers.py")]
+CHECKS = [sys.executable, "-S", str(Path(__file__).parent / "planted.py")]
 REPEATS = int(os.environ.get("REPEATS", 1))
 
 ONE = '[[given]]\nqueue = "orders"\nmessages = ["order-1"]\n'
@@ -21,7 +22,7 @@ REACH = '[expect]\nreach = ["done"]\n'
 BLOBS = '[expect]\nblobs = ["results"]\n'
 RESULTS = '[[given]]\ncontainer = "results"\nblobs = { lock = "", total = "none" }\n'
 ONE_CHARGE = "[expect]\ncheck = 'test $(ls $LAZULI_RUN_DIR | grep -c charge) = 1'\n"
-BOTH_ORDERS = f'[expect]\ncheck = {json.dumps([*WORKERS, "has_both_orders", "correct"])}\n'
+BOTH_ORDERS = f'[expect]\ncheck = {json.dumps([*CHECKS, "has_both_orders"])}\n'
 PAYMENTS = ('[[service]]\nname = "payments"\n[env]\nPAYMENTS_URL = "{service.payments}"\n'
             '[expect]\ncalls = ["payments"]\n')
 

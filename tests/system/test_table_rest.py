@@ -97,6 +97,23 @@ def test_a_batch_may_have_bare_line_feeds_and_the_account_in_its_paths(table):
     assert table.keys() == ["pa", "pb"]
 
 
+def test_each_part_of_a_batch_gets_the_answer_that_it_asked_for(table):
+    table.transact(insert("p", "gone"))
+    brief = {"Prefer": "return-no-content"}
+    answer = table.transact(
+        part("POST", "/orders", entity("p", "a b"), {**brief, "Content-ID": "7"}),
+        part("POST", "/orders?$select=n", entity("p", "c", n=1, m=2),
+             {"Accept": "application/json;odata=nometadata"}),
+        part("DELETE", path_of("p", "gone"), headers={"If-Match": "*"}),
+        part("PUT", path_of("p", "d"), {"n": 3}))
+    assert answers_in(answer) == [(204, None), (201, {"n": 1}), (204, None), (204, None)]
+    lines = answer.body.decode().splitlines()
+    assert [line[6:] for line in lines if line.startswith("ETag: ")] == [
+        found["odata.etag"] for found in table.entities()]
+    assert "Content-ID: 7" in lines
+    assert f"Location: {table.url}/{ACCOUNT}{path_of('p', 'a b')}" in lines
+
+
 def test_a_batch_may_hold_one_query(table):
     table("POST", "/orders", entity("p", "r", n=1))
     (status, found), = answers_in(table.batch(part("GET", path_of("p", "r"))))

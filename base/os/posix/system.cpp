@@ -56,6 +56,8 @@ bool has_peer_closed(int socket) {
 
 void hang_up(int socket) { shutdown(socket, SHUT_RDWR); }
 
+bool sockets_change_loops() { return true; }
+
 bool listeners_reuse_addresses() { return true; }
 
 void block_signals_on_this_thread() {

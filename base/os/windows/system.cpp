@@ -57,6 +57,8 @@ bool has_peer_closed(int socket) {
 // No child is started here.
 void hang_up(int /*socket*/) {}
 
+bool sockets_change_loops() { return false; }
+
 bool listeners_reuse_addresses() { return false; }
 
 void block_signals_on_this_thread() {}

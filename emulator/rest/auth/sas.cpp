@@ -96,13 +96,15 @@ Result<AccessPolicy> read_terms(SasKind kind, const Target& target) {
   return terms;
 }
 
-Result<> check_channel(const http::Url& url, std::string_view peer, bool secure) {
+Result<> check_channel(const Target& target, std::string_view peer, bool secure) {
+  const http::Url& url = target.url;
   if (const std::string_view range = url.get("sip"); !range.empty()) {
     const auto [low_text, high_text] = cut(range, '-');
     const auto low = parse_ipv4(low_text);
     const auto high = high_text.empty() ? low : parse_ipv4(high_text);
     if (!low || !high) return malformed_sas("sip");
-    const auto address = parse_ipv4(peer == "::1" ? "127.0.0.1" : peer);
+    const bool is_local = peer == "::1" || !target.account->client_at(peer).empty();
+    const auto address = parse_ipv4(is_local ? "127.0.0.1" : peer);
     if (!address || *address < *low || *address > *high) {
       Error error(errors::kAuthorizationSourceIpMismatch);
       error.message.insert(error.message.size() - 1, " " + std::string(peer));
@@ -164,7 +166,7 @@ Result<Grant> verify_sas(const Target& target, const http::Request& request, boo
     return authentication_failed(
         "Access without signed identifier cannot have time window more than 1 hour");
   }
-  if (const Result<> fit = check_channel(url, request.peer, secure); !fit) return fit.error();
+  if (const Result<> fit = check_channel(target, request.peer, secure); !fit) return fit.error();
 
   if (kind != SasKind::account) {
     return Grant{.kind = Grant::Kind::service_sas,

@@ -20,8 +20,9 @@ Result<std::vector<BatchPart>> parse_batch(const http::Request& request) {
   if (!sections) return sections.error();
   std::vector<BatchPart> parts;
   for (const Section& section : *sections) {
-    parts.push_back({.content_id = section.content_id,
-                     .request = read_inner_request(section.content, request)});
+    BatchPart& part = parts.emplace_back();
+    part.content_id = section.content_id;
+    read_inner_request(part.request, section.content, request);
   }
   if (parts.empty() || parts.size() > kMaxParts)
     return invalid_batch("A batch has 1 to 256 parts.");

@@ -23,6 +23,10 @@ class PartExchange final : public http::Exchange {
   }
   Task<> stream_body(std::span<const http::Sink> /*sinks*/) override { co_return; }
   Task<> offload(const std::function<void()>& work) override { return batch_->offload(work); }
+  [[nodiscard]] bool is_on_lane(std::size_t number) const override {
+    return batch_->is_on_lane(number);
+  }
+  Task<> change_lane(std::size_t number) override { return batch_->change_lane(number); }
   Task<> yield() override { return batch_->yield(); }
   Task<> wait(Duration timeout, Bell* bell) override { return batch_->wait(timeout, bell); }
 

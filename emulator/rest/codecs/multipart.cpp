@@ -15,14 +15,11 @@ std::string_view take_line(std::string_view& text) {
   return trim(line);
 }
 
-std::vector<http::Header> take_headers(std::string_view& text) {
-  std::vector<http::Header> headers;
-  headers.reserve(12);
+void take_headers(std::string_view& text, auto take) {
   for (std::string_view line = take_line(text); !line.empty(); line = take_line(text)) {
     const auto [name, value] = cut(line, ':');
-    headers.push_back({.name = name, .value = trim(value)});
+    take(name, trim(value));
   }
-  return headers;
 }
 
 std::string_view boundary_of(std::string_view content_type) {
@@ -52,10 +49,10 @@ std::optional<std::string_view> take_until(std::string_view& text, std::string_v
 Section read_section(std::string_view text) {
   Section section;
   take_line(text);  // The rest of the boundary's line.
-  for (const auto& [name, value] : take_headers(text)) {
+  take_headers(text, [&](std::string_view name, std::string_view value) {
     if (equal_ignoring_case(name, "content-id")) section.content_id = value;
     if (equal_ignoring_case(name, "content-type")) section.content_type = value;
-  }
+  });
   section.content = text;
   return section;
 }
@@ -78,16 +75,18 @@ Result<std::vector<Section>> split_multipart(std::string_view content_type, std:
   return sections;
 }
 
-http::Request read_inner_request(std::string_view content, const http::Request& batch) {
-  http::Request request;
+void read_inner_request(http::Request& request, std::string_view content,
+                        const http::Request& batch) {
   const auto [method, rest] = cut(take_line(content), ' ');
   request.method = method;
   request.target = rest.substr(0, rest.rfind(" HTTP/"));
-  request.headers = take_headers(content);
+  request.headers.clear();
+  take_headers(content, [&](std::string_view name, std::string_view value) {
+    request.headers.push_back({.name = name, .value = value});
+  });
   request.body = trim(content);
   request.peer = batch.peer;
   request.secure = batch.secure;
-  return request;
 }
 
 }  // namespace lazuli::rest

@@ -123,6 +123,9 @@ Result<> admit(Call& call, const Route*& route, const Call* batch) {
     if (!grant) return addressed ? grant.error() : addressed.error();
     call.grant = *std::move(grant);
     if (!call.grant.client.empty()) call.client = call.grant.client;
+    // A program under test is known by its address, whoever made the credential that it shows.
+    if (const std::string_view program = call.account->client_at(request.peer); !program.empty())
+      call.client = program;
   }
   if (!found) return found.error();
   const Operation operation = (*found)->operation;

@@ -85,4 +85,10 @@ void Call::write_metadata(const Metadata& metadata) const {
     response.add(std::string(kMetadataPrefix) + name, value);
 }
 
+// Inside a coroutine, the compiler could keep one thread's variable after a change of lane.
+[[gnu::noinline]] Guid fresh_guid() {
+  thread_local Random random(fresh_seed());
+  return Guid::draw(random);
+}
+
 }  // namespace lazuli::rest

@@ -15,6 +15,9 @@ namespace lazuli::rest {
 /// A checksum that a read asks for.
 enum class Check : std::uint8_t { none, md5, crc64, structured };
 
+/// For the id of a request or a boundary. Safe from any thread.
+Guid fresh_guid();
+
 struct BatchPart {
   std::string_view content_id;
   http::Request request;

@@ -44,12 +44,12 @@ Task<> pass_gate(http::Exchange& exchange, Call& call, const Route& route) {
 
 }  // namespace
 
-Frontend::Frontend(Site site) : site_(std::move(site)), request_ids_(fresh_seed()) {}
+Frontend::Frontend(Site site) : site_(std::move(site)) {}
 
 Task<> Frontend::serve(http::Exchange& exchange, Service service, const Call* batch) {
   Call call(exchange, service);
   call.site = &site_;
-  call.request_id = Guid::draw(request_ids_);
+  call.request_id = fresh_guid();
   call.on_website = batch == nullptr && visits_website(call);
   const Route* route = nullptr;
   try {
@@ -85,7 +85,7 @@ Task<> Frontend::serve(http::Exchange& exchange, Service service, const Call* ba
 }
 
 Task<> Frontend::serve_parts(http::Exchange& exchange, Call& batch) {
-  const std::string boundary = "batchresponse_" + std::string(Guid::draw(request_ids_).text());
+  const std::string boundary = "batchresponse_" + std::string(fresh_guid().text());
   http::Response& response = batch.response;
   for (BatchPart& part : batch.parts) {
     PartExchange inner(exchange, std::move(part.request));

@@ -7,7 +7,7 @@ namespace lazuli::rest {
 
 struct Call;
 
-/// Azure's REST API over accounts. For one thread: the server's.
+/// Azure's REST API over accounts.
 class Frontend {
  public:
   explicit Frontend(Site site);
@@ -19,7 +19,6 @@ class Frontend {
   Task<> serve_parts(http::Exchange& exchange, Call& batch);
 
   Site site_;
-  Random request_ids_;
 };
 
 }  // namespace lazuli::rest

@@ -42,10 +42,12 @@ Result<> read_address(Target& target, const Site& site, std::string_view account
   std::string_view below_account = target.url.path.substr(1);
   target.account_in_path = account.empty();
   if (target.account_in_path) std::tie(account, below_account) = cut(below_account, '/');
-  if (account.empty() || !http::percent_decode(account)) return invalid();
+  if (account.empty() ||
+      (account.find('%') != std::string_view::npos && !http::percent_decode(account)))
+    return invalid();
   target.account_name = without_secondary(account);
   target.secondary = target.account_name.size() != account.size();
-  target.account = site.find_account(target.account_name);
+  if (target.account == nullptr) target.account = site.find_account(target.account_name);
   if (below_account.empty()) return Done{};
 
   const auto path = http::percent_decode(below_account);

@@ -63,7 +63,8 @@ std::string_view account_in_host(const Site& site, std::string_view host);
 /// Likewise for a part of `batch`, which is always of the same account.
 std::string_view account_of_part(std::string_view path, const Target& batch);
 
-/// Fills `target` from a path and query. `account` is empty if the path begins with one.
+/// Fills `target` from a path and query. `account` is empty if the path begins with one. A
+/// target that has an account already keeps it.
 Result<> read_address(Target& target, const Site& site, std::string_view account,
                       std::string_view text);
 

@@ -3,6 +3,7 @@
 namespace lazuli::rest {
 
 Task<> take_turn(http::Exchange& exchange, Gate& gate, Service service, std::string_view resource) {
+  if (!exchange.is_on_lane(gate.number())) co_await exchange.change_lane(gate.number());
   while (true) {
     const Gate::Obstacle obstacle = gate.clear_way(service, resource);
     if (obstacle.bell != nullptr) {

@@ -7,6 +7,7 @@
 #include "emulator/account/gate.hpp"
 
 // How the event loop uses a gate without ever waiting for it, so that no request delays another.
+// Each account has one lane of the server, on which all its turns are taken.
 namespace lazuli::rest {
 
 /// Returns once a call on `resource` would be quick: the account is not paused, and what has

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <memory>
-#include <memory_resource>
 #include <string>
 #include <utility>
 
@@ -18,23 +16,22 @@
 namespace lazuli::rest {
 
 struct ChangeSet {
-  /// A request in the batch, with a call of its own so that the usual codecs serve it.
   struct Part {
-    explicit Part(http::Request inner)
-        : request(std::move(inner)), call(request, response, Service::table) {}
-
-    http::Request request;
-    http::Response response;
-    Call call;
-    const Route* route = nullptr;
+    std::string_view text;
+    /// Where the head of its answer ends in `heads`, unless the answer has a body.
+    std::optional<std::size_t> head_end{};
   };
 
-  std::pmr::monotonic_buffer_resource memory{std::size_t{32} << 10};
-  std::pmr::deque<Part> parts{&memory};
+  std::vector<Part> parts;
+  /// All of those answers but their ETags. They are written as the parts are read, which for a
+  /// large batch is not on the event loop.
+  std::string heads;
+  std::string outer_boundary = "batchresponse_" + std::string(fresh_guid().text());
+  std::string boundary = "changesetresponse_" + std::string(fresh_guid().text());
   bool is_query = false;
   /// Azure carries out the first change set, and refuses what follows it.
   bool has_more = false;
-  /// Serving uses up the parts, so a second try reads them afresh.
+  /// Serving uses up the transaction, so a second try reads the parts afresh.
   bool was_served = false;
   /// Until it goes to the gate.
   EntityGroupTransaction transaction;
@@ -42,7 +39,28 @@ struct ChangeSet {
 
 namespace {
 
-using Part = ChangeSet::Part;
+/// The text of one part after another, read into the same room.
+struct Room {
+  http::Request request;
+  http::Response response;
+};
+
+/// A request in the batch, with a call of its own so that the usual codecs serve it.
+struct Inner {
+  Inner(Room& room, std::string_view text, const Call& batch)
+      : call(room.request, room.response, Service::table) {
+    read_inner_request(room.request, text, batch.request);
+    room.response.clear();
+  }
+
+  /// Finds its route and checks it against the batch's credential.
+  Result<> admit(const Call& batch);
+
+  Call call;
+  const Route* route = nullptr;
+};
+
+constexpr std::size_t kUsualAnswer = 640;
 
 constexpr auto kReasons =
     std::to_array<std::pair<int, std::string_view>>({{204, "No Content"},
@@ -63,13 +81,11 @@ std::string_view without_origin(std::string_view url) {
   return path == std::string_view::npos ? std::string_view() : url.substr(path);
 }
 
-/// Finds its route and checks it against the batch's credential.
-Result<> admit_part(Part& part, const Call& batch) {
-  Call& call = part.call;
-  const std::string_view path = without_origin(part.request.target);
+Result<> Inner::admit(const Call& batch) {
+  call.account = batch.account;
+  const std::string_view path = without_origin(call.request.target);
   if (Result<> read = read_address(call, *batch.site, account_of_part(path, batch), path); !read)
     return read;
-  call.account = batch.account;
   call.account_in_path = batch.account_in_path;
   call.secondary = batch.secondary;
   call.version = batch.version;
@@ -79,21 +95,40 @@ Result<> admit_part(Part& part, const Call& batch) {
   // The batch's come first, so that no part can set the terms of its own SAS.
   if (batch.grant.kind == Grant::Kind::service_sas)
     call.url.query.insert(call.url.query.begin(), batch.url.query.begin(), batch.url.query.end());
-  part.request.headers.insert(part.request.headers.begin(),
+  call.request.headers.insert(call.request.headers.begin(),
                               {.name = "Host", .value = batch.request.header("host")});
-  const Result<const Route*> route = find_route(call);
-  if (!route) return route.error();
-  part.route = *route;
-  const bool of_entities = std::ranges::any_of(entity_routes(), [&](const Route& known) {
-    return known.operation == part.route->operation;
-  });
+  const Result<const Route*> found = find_route(call);
+  if (!found) return found.error();
+  route = *found;
+  const bool of_entities = std::ranges::any_of(
+      entity_routes(), [&](const Route& known) { return known.operation == route->operation; });
   if (!of_entities) return invalid_input("A batch takes only operations on entities.");
-  return kTableProtocol.check_permitted(call, part.route->operation);
+  return kTableProtocol.check_permitted(call, route->operation);
 }
 
-Result<> read_part(ChangeSet& set, const Section& section, const Call& batch) {
-  Part& part = set.parts.emplace_back(read_inner_request(section.content, batch.request));
-  if (Result<> admitted = admit_part(part, batch); !admitted) return admitted;
+void append_head(std::string& out, std::string_view boundary, Call& part) {
+  const http::Response& response = part.response;
+  const auto* reason =
+      std::ranges::find(kReasons, response.status, &std::pair<int, std::string_view>::first);
+  out.append("--").append(boundary);
+  out += "\r\nContent-Type: application/http\r\nContent-Transfer-Encoding: binary\r\n\r\nHTTP/1.1 ";
+  out.append(std::to_string(response.status)).push_back(' ');
+  out.append(reason == kReasons.end() ? "Error" : reason->second).append("\r\n");
+  if (const std::string_view id = part.request.header("content-id"); !id.empty())
+    out.append("Content-ID: ").append(id).append("\r\n");
+  add_odata_headers(part);
+  const bool is_version_3 = !response.body.empty() || part.request.method == "POST";
+  out += is_version_3 ? "DataServiceVersion: 3.0;\r\n" : "DataServiceVersion: 1.0;\r\n";
+  out += response.headers;
+}
+
+void append_answer(std::string& out, std::string_view boundary, Call& part) {
+  append_head(out, boundary, part);
+  out.append("\r\n").append(part.response.body).append("\r\n");
+}
+
+Result<> read_part(ChangeSet& set, Inner part, const Call& batch) {
+  if (Result<> admitted = part.admit(batch); !admitted) return admitted;
   const Operation operation = part.route->operation;
   if (set.is_query != (info(operation).effect == Effect::reads))
     return invalid_input("A batch holds either one change set of writes or one query.");
@@ -103,7 +138,12 @@ Result<> read_part(ChangeSet& set, const Section& section, const Call& batch) {
   if (!equal_ignoring_case(transaction.table, part.call.resource))
     return errors::kCommandsInBatchActOnDifferentPartitions;
   transaction.changes.push_back(read_change(part.call, operation));
-  return part.call.error ? Result<>(*part.call.error) : Done{};
+  if (part.call.error) return *part.call.error;
+  if (!write_change_head(part.call, operation, transaction.changes.back().entity)) {
+    append_head(set.heads, set.boundary, part.call);
+    set.parts.back().head_end = set.heads.size();
+  }
+  return Done{};
 }
 
 Result<> read_parts(ChangeSet& set, const Call& batch) {
@@ -117,56 +157,43 @@ Result<> read_parts(ChangeSet& set, const Call& batch) {
   if (!set.is_query) sections = split_multipart(first.content_type, first.content, kMostChanges);
   if (!sections) return sections.error();
   set.transaction.changes.reserve(sections->size());
+  set.heads.reserve(sections->size() * kUsualAnswer);
+  if (set.is_query) set.boundary = set.outer_boundary;
+  Room room;
   for (std::size_t index = 0; index < sections->size(); ++index) {
     if (index == kMostChanges) return of_change(too_many_changes(), 0);
-    if (const Result<> read = read_part(set, sections->at(index), batch); !read)
+    const std::string_view text = sections->at(index).content;
+    set.parts.push_back({.text = text});
+    if (const Result<> read = read_part(set, Inner(room, text, batch), batch); !read)
       return of_change(read.error(), index);
   }
   return Done{};
 }
 
-void append_response(std::string& out, std::string_view boundary, Part& part) {
-  const http::Response& response = part.response;
-  const auto* reason =
-      std::ranges::find(kReasons, response.status, &std::pair<int, std::string_view>::first);
-  out.append("--").append(boundary);
-  out += "\r\nContent-Type: application/http\r\nContent-Transfer-Encoding: binary\r\n\r\nHTTP/1.1 ";
-  out.append(std::to_string(response.status)).push_back(' ');
-  out.append(reason == kReasons.end() ? "Error" : reason->second).append("\r\n");
-  if (const std::string_view id = part.request.header("content-id"); !id.empty())
-    out.append("Content-ID: ").append(id).append("\r\n");
-  add_odata_headers(part.call);
-  const bool is_version_3 = !response.body.empty() || part.request.method == "POST";
-  out += is_version_3 ? "DataServiceVersion: 3.0;\r\n" : "DataServiceVersion: 1.0;\r\n";
-  out.append(response.headers).append("\r\n").append(response.body).append("\r\n");
-}
-
-std::string new_boundary(std::string_view prefix) {
-  thread_local Random random(fresh_seed());
-  return std::string(prefix).append(Guid::draw(random).text());
-}
-
-/// With the responses of the parts from `first` up to `last`.
-void write_parts(Call& call, std::size_t first, std::size_t last) {
-  ChangeSet& set = *call.change_set;
-  const std::string outer = new_boundary("batchresponse_");
-  const std::string inner = set.is_query ? outer : new_boundary("changesetresponse_");
+/// `append_answers` adds those of the parts to the text that it is given.
+void write_batch(Call& call, auto append_answers) {
+  const ChangeSet& set = *call.change_set;
+  const std::string& outer = set.outer_boundary;
   call.response.status = 202;
   call.response.add("Content-Type", "multipart/mixed; boundary=" + outer);
   std::string& out = call.response.body;
-  out.reserve((last - first) * 768);
   if (!set.is_query)
-    out += "--" + outer + "\r\nContent-Type: multipart/mixed; boundary=" + inner + "\r\n\r\n";
-  for (std::size_t index = first; index < last; ++index)
-    append_response(out, inner, set.parts[index]);
-  if (!set.is_query) out += "--" + inner + "--\r\n";
+    out +=
+        "--" + outer + "\r\nContent-Type: multipart/mixed; boundary=" + set.boundary + "\r\n\r\n";
+  append_answers(out);
+  if (!set.is_query) out += "--" + set.boundary + "--\r\n";
   if (set.has_more) {
-    Part refused({});
-    refused.response.status = 400;
+    Room room;
+    Inner refused(room, {}, call);
+    room.response.status = 400;
     write_json_error(refused.call, invalid_input("A batch has only one change set."), "");
-    append_response(out, outer, refused);
+    append_answer(out, outer, refused.call);
   }
   out += "--" + outer + "--\r\n";
+}
+
+void write_lone_answer(Call& call, Call& part) {
+  write_batch(call, [&](std::string& out) { append_answer(out, call.change_set->boundary, part); });
 }
 
 EntityGroupTransaction take_transaction(Call& call) {
@@ -174,23 +201,38 @@ EntityGroupTransaction take_transaction(Call& call) {
 }
 
 void write_transaction(Call& call, const std::vector<EntityPtr>& entities) {
-  for (std::size_t index = 0; index < entities.size(); ++index) {
-    Part& part = call.change_set->parts[index];
-    part.response.headers.reserve(512);
-    write_change(part.call, part.route->operation, entities[index].get());
-  }
-  write_parts(call, 0, entities.size());
+  const ChangeSet& set = *call.change_set;
+  write_batch(call, [&](std::string& out) {
+    out.reserve(entities.size() * kUsualAnswer);
+    Room room;
+    for (std::size_t index = 0, copied = 0; index < entities.size(); ++index) {
+      const auto& [text, head_end] = set.parts[index];
+      if (head_end) {
+        out.append(set.heads, copied, *head_end - copied);
+        copied = *head_end;
+        if (entities[index] != nullptr) append_etag_header(out, *entities[index]);
+        out += "\r\n\r\n";
+        continue;
+      }
+      Inner part(room, text, call);
+      part.admit(call).require();
+      write_change(part.call, part.route->operation, entities[index].get());
+      append_answer(out, set.boundary, part.call);
+    }
+  });
 }
 
 void serve_query(Call& call) {
-  Part& part = call.change_set->parts.front();
+  Room room;
+  Inner part(room, call.change_set->parts.front().text, call);
+  part.admit(call).require();
   std::swap(part.call.disturbance, call.disturbance);
   part.route->serve(part.call);
   std::swap(part.call.disturbance, call.disturbance);
   call.counted = part.call.counted;
   call.commit = std::move(part.call.commit);
   if (!part.call.error) {
-    write_parts(call, 0, 1);
+    write_lone_answer(call, part.call);
   } else {
     call.fail(part.call.error->status < 500 ? of_change(*part.call.error, 0) : *part.call.error);
   }
@@ -220,18 +262,20 @@ bool write_failed_part(Call& call, const Error& error, std::string_view stamp) {
   const auto detail =
       std::ranges::find(error.details, "Index", &std::pair<std::string, std::string>::first);
   if (call.change_set == nullptr || detail == error.details.end()) return false;
-  ChangeSet& set = *call.change_set;
+  const ChangeSet& set = *call.change_set;
   const std::size_t index = parse_number<std::size_t>(detail->second).value_or(0);
   Error shown = error;
   // Azure leaves the index out where a lone part meets the wrong state of its entity.
   const bool of_state =
       error.status == 409 || error.status == 412 || error.is(errors::kResourceNotFound);
   if (set.parts.size() > 1 || !of_state) shown.message.insert(0, detail->second + ":");
-  Part& part = set.parts.at(index);
-  part.response.status = error.status;
+  Room room;
+  Inner part(room, set.parts.at(index).text, call);
+  std::ignore = part.admit(call);  // Its URL may name a format.
+  room.response.status = error.status;
   write_json_error(part.call, shown, stamp);
   call.response.clear();
-  write_parts(call, index, index + 1);
+  write_lone_answer(call, part.call);
   return true;
 }
 

@@ -26,9 +26,14 @@ KeyRange reach_of(const Call& call) {
 }
 
 void append_key(std::string& link, std::string_view key) {
-  std::string escaped = http::percent_encode(key);
-  if (escaped.size() != key.size()) boost::algorithm::replace_all(escaped, "%27", "''");
-  link += escaped;
+  const auto is_plain = [](char letter) {
+    return is_digit(letter) || is_lower(to_lower(letter)) || letter == '-';
+  };
+  if (std::ranges::all_of(key, is_plain)) {
+    link += key;
+  } else {
+    link += boost::algorithm::replace_all_copy(http::percent_encode(key), "%27", "''");
+  }
 }
 
 std::string link_to(const Call& call, const Entity& entity) {
@@ -90,6 +95,7 @@ class EntityWriter {
 
 void check_selection(Call& call) {
   const std::string_view select = call.url.get("$select");
+  if (select.empty()) return;
   if (!is_xml_text(select)) call.fail(invalid_input("$select is not a list of names."));
   if (selection_of(call).size() > kMostSelected)
     call.fail(invalid_input("$select names at most 255 properties."));
@@ -111,7 +117,7 @@ GetEntity parse_get(Call& call) {
 }
 
 void write_entity(Call& call, const EntityPtr& entity) {
-  call.response.add("ETag", entity->etag());
+  append_etag_header(call.response.headers, *entity);
   EntityWriter(call, "/@Element").append(*entity);
 }
 
@@ -214,12 +220,21 @@ EntityChange read_change(Call& call, Operation operation) {
   return change;
 }
 
+bool write_change_head(Call& call, Operation operation, const Entity& keys) {
+  call.response.status = 204;
+  return operation == Operation::insert_entity && write_created(call, link_to(call, keys));
+}
+
 void write_change(Call& call, Operation operation, const Entity* entity) {
   call.response.status = 204;
   if (entity == nullptr) return;
-  if (operation == Operation::insert_entity && write_created(call, link_to(call, *entity)))
-    EntityWriter(call, "/@Element").append(*entity);
-  call.response.add("ETag", entity->etag());
+  if (write_change_head(call, operation, *entity)) EntityWriter(call, "/@Element").append(*entity);
+  append_etag_header(call.response.headers, *entity);
+}
+
+void append_etag_header(std::string& headers, const Entity& entity) {
+  DateTimeText(entity.timestamp).append_tag(headers += "ETag: W/\"");
+  headers += "\"\r\n";
 }
 
 std::span<const Route> entity_routes() { return kEntityRoutes; }

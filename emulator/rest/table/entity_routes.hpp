@@ -7,7 +7,10 @@
 namespace lazuli::rest {
 
 EntityChange read_change(Call& call, Operation operation);
-/// `entity` is null for a delete.
+/// The status and headers that are known beforehand. False if only an ETag is to follow.
+bool write_change_head(Call& call, Operation operation, const Entity& keys);
+/// The whole response. `entity` is null for a delete.
 void write_change(Call& call, Operation operation, const Entity* entity);
+void append_etag_header(std::string& headers, const Entity& entity);
 
 }  // namespace lazuli::rest

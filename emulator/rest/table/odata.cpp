@@ -17,7 +17,9 @@ constexpr auto kContentTypes = std::to_array<std::string_view>(
      "application/json;odata=fullmetadata;streaming=true;charset=utf-8"});
 
 bool mentions(std::string_view text, std::string_view word) {
-  return !std::ranges::search(text, word, {}, [](char letter) { return to_lower(letter); }).empty();
+  std::uint8_t capitals = 0;
+  for (const char letter : text) capitals |= static_cast<std::uint8_t>(letter != to_lower(letter));
+  return (capitals == 0 ? text.find(word) : to_lower(text).find(word)) != std::string_view::npos;
 }
 
 std::string_view format_of(const Call& call) {

@@ -77,10 +77,29 @@ int at_port(std::uint16_t port, Call call, int file, const sockaddr* address, so
   return call(file, reinterpret_cast<const sockaddr*>(&moved), size);
 }
 
+void take_own_address(int file, sa_family_t family) {
+  const int on = 1;
+  setsockopt(file, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &on, sizeof on);
+  sockaddr_in own{};
+  own.sin_family = family;
+  own.sin_addr.s_addr = htonl(page()->address);
+  sockaddr_in6 mapped{};
+  mapped.sin6_family = family;
+  mapped.sin6_addr.s6_addr32[2] = htonl(0xFFFF);
+  mapped.sin6_addr.s6_addr32[3] = own.sin_addr.s_addr;
+  // If the program has chosen an address itself, its key still tells who it is.
+  if (family == AF_INET) LAZULI_REAL(bind)(file, reinterpret_cast<sockaddr*>(&own), sizeof own);
+  if (family == AF_INET6)
+    LAZULI_REAL(bind)(file, reinterpret_cast<sockaddr*>(&mapped), sizeof mapped);
+}
+
 // A handshake on loopback is mostly over at once. But if its ports were in use a moment ago, the
 // kernel tries again after a real time, in which the program would seem to be at rest.
 int shake_hands(int file, const sockaddr* address, socklen_t size) {
   constexpr int kLongestWaitMs = 2000;
+  if (address->sa_family == AF_INET ||
+      IN6_IS_ADDR_V4MAPPED(&reinterpret_cast<const sockaddr_in6*>(address)->sin6_addr))
+    take_own_address(file, address->sa_family);
   page()->connecting_since = real_monotonic_now();
   const int result = LAZULI_REAL(connect)(file, address, size);
   const int error = errno;
