@@ -157,6 +157,24 @@ def memory() -> None:
                  less=True)
 
 
+def restarts() -> None:
+    """A start reads a store that one load has left."""
+    fills: dict[str, Callable[[Running], float]] = {
+        "messages": lambda server: load(server, "messages", size=100).rate,
+        "blobs": lambda server: load(server, "blobs", size=100).rate,
+        "entities": lambda server: 100 * table_load(server, "transaction").rate}
+    costs = {}
+    for name, fill in fills.items():
+        with tempfile.TemporaryDirectory() as folder:
+            with running("lazuli", folder) as server:
+                prepare(server)
+                millions = SECONDS * fill(server) / 1e6
+            with running("lazuli", folder) as server:
+                costs[name] = server.seconds_to_answer / millions
+        show(f"start, for each 1,000,000 {name}", 1000 * costs[name], "messages",
+             1000 * costs["messages"], "ms", less=True)
+
+
 def screens() -> None:
     for (name, large), (_, small) in zip(screen_times(10), list(screen_times(1))):
         show(f"{name}, in a large store", large, "a tenth", small, "ms", less=True)
@@ -317,7 +335,7 @@ def chaos() -> None:
 def main() -> None:
     sections = {section.__name__: section
                 for section in (suite, requests, tables, accounts, limit, sizes, memory, depth,
-                                bulk, large, start, screens, simulator, commands, chaos)}
+                                restarts, bulk, large, start, screens, simulator, commands, chaos)}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; the choices are {', '.join(sections)}")
     print(f"{'work':<46}{'Lazuli':>13}{'against':>18}{'':>12}{'better by':>10}")

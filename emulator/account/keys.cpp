@@ -16,16 +16,22 @@ Keys::Keys(std::vector<AccountKey> keys) : keys_(std::move(keys)) {
   }
 }
 
-Signer& Keys::signer(std::size_t index) const {
+const std::string& Keys::sign(std::size_t index, std::string_view text) const {
   while (signers_.size() <= index)
-    signers_.emplace_back(from_base64(keys_[signers_.size()].base64).value_or(""));
-  return signers_[index];
+    signers_.push_back({.signer = Signer(from_base64(keys_[signers_.size()].base64).value_or(""))});
+  Remembering& last = signers_[index];
+  if (last.signature.empty() || last.text != text) {
+    std::string signature = last.signer.sign(text);
+    last.text = text;
+    last.signature = std::move(signature);
+  }
+  return last.signature;
 }
 
 const AccountKey* Keys::signer_of(std::string_view text, std::string_view signature) const {
   const std::scoped_lock lock(mutex_);
   for (std::size_t index = 0; index < keys_.size(); ++index) {
-    if (same_secret(signature, signer(index).sign(text))) return &keys_[index];
+    if (same_secret(signature, sign(index, text))) return &keys_[index];
   }
   return nullptr;
 }
@@ -33,7 +39,7 @@ const AccountKey* Keys::signer_of(std::string_view text, std::string_view signat
 // A digest has no line break and every string to sign has several, so this is never a signature.
 std::string Keys::derive(std::string_view purpose) const {
   const std::scoped_lock lock(mutex_);
-  return signer(0).sign(sha256_of(purpose));
+  return sign(0, sha256_of(purpose));
 }
 
 }  // namespace lazuli

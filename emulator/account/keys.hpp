@@ -25,13 +25,20 @@ class Keys {
   [[nodiscard]] std::string derive(std::string_view purpose) const;
 
  private:
+  /// A client sends one SAS, or within a second one signed head, over and over.
+  struct Remembering {
+    Signer signer;
+    std::string text{};
+    std::string signature{};
+  };
+
   /// Needs the lock.
-  Signer& signer(std::size_t index) const;
+  const std::string& sign(std::size_t index, std::string_view text) const;
 
   std::vector<AccountKey> keys_;
   mutable std::mutex mutex_;
   /// Made on first use, since an account in process may never need them.
-  mutable std::vector<Signer> signers_;
+  mutable std::vector<Remembering> signers_;
 };
 
 }  // namespace lazuli

@@ -1,9 +1,8 @@
 #include "emulator/account/stored_state.hpp"
 
-#include <unordered_set>
-
 #include "emulator/blob/format_1.hpp"
 #include "emulator/blob/layout.hpp"
+#include "emulator/core/loading.hpp"
 #include "lazuli/errors.hpp"
 
 namespace lazuli {
@@ -31,6 +30,21 @@ void for_each_list(Visit visit) {
   visit(&AccountState::entities);
 }
 
+// An old store is rewritten before its records are loaded, and must not be if one has no place.
+void require_parents(const AccountState& state) {
+  std::unordered_map<RecordKey, const void*> parents;
+  for_each_list([&]<class Record>(std::vector<Record> AccountState::* list) {
+    if (!RowOf<Record>::kHasParent) parents.clear();
+    for (const Record& record : state.*list) {
+      if constexpr (RowOf<Record>::kHasParent) {
+        parent_in(parents, record.*RowOf<Record>::kParent);
+      } else {
+        parents[record.key] = &record;
+      }
+    }
+  });
+}
+
 AccountState read_state(Journal& journal, Transaction& transaction) {
   AccountState state;
   Loading loading{.journal = journal, .budget = transaction.budget()};
@@ -47,25 +61,12 @@ AccountState read_state(Journal& journal, Transaction& transaction) {
                                          from_document<std::int64_t>(document, loading));
                });
   transaction.note_key(journal.last_erased_key());
-  std::unordered_set<RecordKey> parents;
   for_each_list([&]<class Record>(std::vector<Record> AccountState::* list) {
     if (kReadByItsService<Record> && !journal.is_outdated()) return;
-    if (!RowOf<Record>::kHasParent) parents.clear();
-    journal.read(name_of(RowOf<Record>::kKind), [&](RecordKey key, RecordKey parent,
-                                                    std::string_view document) {
-      Record& record = (state.*list).emplace_back(from_document<Record>(document, loading));
-      record.key = key;
-      transaction.note_key(key);
-      if constexpr (RowOf<Record>::kHasParent) {
-        record.*RowOf<Record>::kParent = parent;
-        if (!parents.contains(parent))
-          throw std::runtime_error(
-              "a record belongs to a queue, container or table that is not there");
-      } else {
-        parents.insert(key);
-      }
-    });
+    read_records<Record>(journal, transaction,
+                         [&](Record record) { (state.*list).push_back(std::move(record)); });
   });
+  if (journal.is_outdated()) require_parents(state);
   if (journal.format() == 1) read_layouts_of_format_1(loading, state.blobs);
   return state;
 }

@@ -8,12 +8,13 @@
 #include "emulator/blob/blob_service.hpp"
 #include "emulator/blob/layout.hpp"
 #include "emulator/blob/properties.hpp"
+#include "emulator/core/loading.hpp"
 #include "emulator/core/names.hpp"
 #include "emulator/core/tracked.hpp"
 
 namespace lazuli {
 
-void BlobService::load(AccountState& state, Journal* /*unread*/) {
+void BlobService::load(AccountState& state, Journal* unread) {
   const BlobFeatures wanted = properties_.features;
   properties_ = std::move(state.blob_properties);
   properties_.features.versioning |= wanted.versioning;
@@ -33,15 +34,16 @@ void BlobService::load(AccountState& state, Journal* /*unread*/) {
     by_key[record.key] = &container;
     container.restore(std::move(record));
   }
-  for (std::vector<BlobRecord>* blobs : {&state.blobs, &state.past_blobs}) {
-    for (const BlobRecord& blob : *blobs) {
-      note(blob.properties.revision);
-      last_stamp = std::max(last_stamp, blob.properties.snapshot);
-      by_key.at(blob.container)->restore(blob);
-    }
-  }
+  const auto restore = [&](const BlobRecord& blob) {
+    note(blob.properties.revision);
+    last_stamp = std::max(last_stamp, blob.properties.snapshot);
+    parent_in(by_key, blob.container)->restore(blob);
+  };
+  std::ranges::for_each(state.blobs, restore);
+  std::ranges::for_each(state.past_blobs, restore);
+  if (unread != nullptr) read_records<BlobRecord>(*unread, transaction_, restore);
   for (StagedBlockRecord& block : state.staged_blocks) {
-    by_key.at(block.container)->restore(std::move(block));
+    parent_in(by_key, block.container)->restore(std::move(block));
   }
   if (!last_stamp.empty()) {
     transaction_.note_issued(

@@ -173,7 +173,8 @@ std::string to_document(const Record& record) {
 
 template <class Record>
 Record from_document(std::string_view document, Loading& loading) {
-  boost::json::monotonic_resource memory(document.size() * 4);
+  std::array<unsigned char, 4096> scratch;  // NOLINT(*-member-init): the resource only writes it.
+  boost::json::monotonic_resource memory(scratch.data(), scratch.size());
   Record record{};
   decode(boost::json::parse(document, &memory), record, loading);
   return record;

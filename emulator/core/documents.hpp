@@ -62,10 +62,12 @@ struct RowOf<TableRecord> : StoredAs<RecordKind::table> {};
 template <>
 struct RowOf<EntityRecord> : StoredAs<RecordKind::entity, &EntityRecord::table> {};
 
-/// Whether a start leaves such rows out of the `AccountState`. There may be millions of messages,
-/// and making a record of each would take longer than all else.
+/// Whether a start leaves such rows out of the `AccountState`. There may be millions, and a list of
+/// them all would take more time and memory than all else.
 template <class Record>
-inline constexpr bool kReadByItsService = std::same_as<Record, MessageRecord>;
+inline constexpr bool kReadByItsService =
+    std::same_as<Record, MessageRecord> || std::same_as<Record, BlobRecord> ||
+    std::same_as<Record, EntityRecord>;
 
 // A message is not JSON, since it is the record that is written most.
 template <>
@@ -73,7 +75,7 @@ std::string to_document(const MessageRecord& record);
 template <>
 MessageRecord from_document(std::string_view document, Loading& loading);
 
-// An entity is in Azure's own JSON.
+// An entity is in Azure's own JSON, and comes back as a `StoredEntity`.
 template <>
 std::string to_document(const EntityRecord& record);
 template <>

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/text/text.hpp"
+#include "emulator/core/loading.hpp"
 #include "emulator/core/names.hpp"
 #include "emulator/core/tracked.hpp"
 #include "emulator/queue/queue.hpp"
@@ -30,10 +31,8 @@ void QueueService::load(AccountState& state, Journal* unread) {
     queue->record = std::move(record);
   }
   const auto restore = [&](RecordKey queue, StoredMessage::Owner message) {
-    const auto found = by_key.find(queue);
-    if (found == by_key.end()) throw InputError("a message belongs to a queue that is not there");
     last_key = std::max(last_key, message->key);
-    found->second->restore(std::move(message));
+    parent_in(by_key, queue)->restore(std::move(message));
   };
   for (const MessageRecord& message : state.messages)
     restore(message.queue, StoredMessage::from_record(message));

@@ -6,6 +6,7 @@
 
 #include "emulator/core/document_codec.hpp"
 #include "emulator/table/entity_json.hpp"
+#include "emulator/table/stored_entity.hpp"
 
 namespace lazuli {
 
@@ -29,7 +30,7 @@ template <>
 EntityRecord from_document(std::string_view document, Loading& /*loading*/) {
   Result<ParsedEntity> parsed = parse_entity(document);
   if (!parsed || !parsed->has_keys) throw std::runtime_error("an entity is damaged");
-  return {.entity = std::make_shared<Entity>(std::move(parsed->entity))};
+  return {.entity = std::make_shared<StoredEntity>(std::move(parsed->entity))};
 }
 
 }  // namespace lazuli

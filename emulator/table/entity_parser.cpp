@@ -150,7 +150,10 @@ Result<ParsedEntity> assemble(const Gatherer& members) {
   Entity& entity = parsed.entity;
   bool has_partition = false;
   bool has_row = false;
-  entity.properties.reserve(members.values.size());
+  const auto own = std::ranges::count_if(members.values, [](const Member& member) {
+    return member.name != kPartitionKey && member.name != kRowKey && member.name != kTimestamp;
+  });
+  entity.properties.reserve(static_cast<std::size_t>(own));
   for (const Member& member : members.values) {
     if (member.name == kTimestamp) {
       entity.timestamp = parse_date_time(member.text).value_or(DateTime{});

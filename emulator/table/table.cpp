@@ -41,10 +41,9 @@ void merge_into(Entity& entity, const Entity& changes) {
 }  // namespace
 
 void TableService::Table::restore(EntityRecord entity) {
-  entity.entity = std::make_shared<StoredEntity>(*entity.entity);
   charge_.add(footprint_of(*entity.entity));
-  const EntityIndex::Place place = index_.place_of(*entity.entity);
-  index_.insert(place, std::move(entity));
+  last_written_ = index_.place_near(last_written_, *entity.entity);
+  index_.insert(last_written_, std::move(entity));
 }
 
 Result<EntityPtr> TableService::Table::write(Operation operation, const Entity& entity,

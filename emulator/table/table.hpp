@@ -14,7 +14,7 @@ class TableService::Table {
   [[nodiscard]] const EntityIndex& entities() const { return index_; }
   [[nodiscard]] std::int64_t footprint() const { return charge_.bytes(); }
 
-  /// Takes in an entity that is stored already.
+  /// Takes in a `StoredEntity` whose row is there already.
   void restore(EntityRecord entity);
   /// One of the six writes, for an entity that has been checked. Gives null for a delete.
   Result<EntityPtr> write(Operation operation, const Entity& entity, std::string_view if_match,

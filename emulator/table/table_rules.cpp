@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "base/text/text.hpp"
+#include "emulator/core/loading.hpp"
 #include "emulator/core/tracked.hpp"
 #include "emulator/table/limits.hpp"
+#include "emulator/table/stored_entity.hpp"
 #include "emulator/table/table.hpp"
 
 namespace lazuli {
@@ -15,7 +17,7 @@ TableService::TableService(Transaction& transaction)
 
 TableService::~TableService() = default;
 
-void TableService::load(AccountState& state, Journal* /*unread*/) {
+void TableService::load(AccountState& state, Journal* unread) {
   properties_ = std::move(state.table_properties);
   std::unordered_map<RecordKey, Table*> by_key;
   for (TableRecord& record : state.tables) {
@@ -24,11 +26,18 @@ void TableService::load(AccountState& state, Journal* /*unread*/) {
     charge_.add(footprint_of_resource({}));
     table->record = std::move(record);
   }
-  for (EntityRecord& record : state.entities) {
+  const auto restore = [&](EntityRecord record) {
     transaction_.note_issued(Series::entity_stamp,
                              record.entity->timestamp.time_since_epoch().count());
-    by_key.at(record.table)->restore(std::move(record));
+    Table* table = parent_in(by_key, record.table);
+    table->restore(std::move(record));
+  };
+  for (const EntityRecord& record : state.entities) {
+    restore({.key = record.key,
+             .table = record.table,
+             .entity = std::make_shared<StoredEntity>(*record.entity)});
   }
+  if (unread != nullptr) read_records<EntityRecord>(*unread, transaction_, restore);
 }
 
 void TableService::copy_into(AccountState& state, Time /*now*/) const {
