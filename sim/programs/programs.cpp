@@ -45,6 +45,11 @@ void require_independence(const Run& second) {
       "clear what they share in a set_up command and give --threads 1.");
 }
 
+/// The way to share files among runs. The set-up may then leave something else in them each time.
+bool may_share_files(const ProgramScenario& scenario, const SearchOptions& options) {
+  return scenario.set_up && options.execution.threads == 1;
+}
+
 /// Runs schedules, with copies in place of new starts where that is the same.
 class Theatre {
  public:
@@ -52,7 +57,8 @@ class Theatre {
       : scenario_(&scenario),
         lessons_(&lessons),
         interrupted_(options.interrupted),
-        may_copy_(!scenario.fresh_starts && !lessons.has_stranger && !options.replay) {}
+        may_copy_(!scenario.fresh_starts && !lessons.has_stranger && !options.replay &&
+                  !may_share_files(scenario, options)) {}
 
   /// The second run with no fault. Copies are used from then on only if they did as `first` did.
   Run open(const Run& first) {

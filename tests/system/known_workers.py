@@ -178,6 +178,14 @@ def waits_for_a_lease():
             lease.release()
 
 
+def skips_what_is_leased():
+    for message in messages():
+        with suppress(HttpResponseError):
+            lease = blob("lock").acquire_lease(lease_duration=-1)
+            finish(message)
+            lease.release()
+
+
 def stores_its_result_last():
     """As Celery does, with the SDK's 18 s before it tries the result again."""
     for message in messages():

@@ -76,7 +76,7 @@ def test_a_hang_that_does_not_replay_gives_no_verdict(search, tmp_path):
 @pytest.mark.parametrize("is_shared", [False, True])
 def test_a_restart_reads_the_files_that_were_left(search, tmp_path, is_shared):
     notes = tmp_path / "notes" if is_shared else "{run.dir}/notes"
-    found = search(f'set_up = "rm -f $NOTES"\n[env]\nNOTES = "{notes}"\n' + ONE_ORDER,
+    found = search(f'[env]\nNOTES = "{notes}"\n' + ONE_ORDER + 'check = "rm -f $NOTES"',
                    "remembers_in_a_file", "--threads", 1)
     lost = [one for cause in found["causes"] for one in cause["schedules"]]
     assert {"crash_before@worker/PutMessage/done:1", "outage@worker/PutMessage/done:1",

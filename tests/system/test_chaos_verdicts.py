@@ -96,3 +96,17 @@ def test_a_job_that_cannot_be_followed_is_not_blamed_on_the_worker(tmp_path):
     result = chaos(tmp_path, ONE + REACH, "forwards_another_text", "correct")
     assert result.returncode == 2
     assert "'receipt-1' came to done" in result.stderr and "outputs = " in result.stderr
+
+
+def test_a_loop_is_one_cause_however_it_began(tmp_path):
+    found = json.loads(
+        chaos(tmp_path, ONE + RESULTS + REACH, "skips_what_is_leased", "broken").stdout)
+    cause, = (cause for cause in found["causes"] if cause["kind"] == "looping")
+    assert {"crash_after@worker/LeaseBlob/results:1",
+            "crash_after@worker/PutMessage/done:1"} <= set(cause["schedules"])
+
+
+def test_a_story_says_what_a_lease_call_that_was_struck_was_for(tmp_path):
+    result = chaos(tmp_path, TWO + RESULTS + REACH, "skips_what_is_leased", "broken",
+                   "--replay", "crash_before@worker/LeaseBlob/results:2")
+    assert "crashed before it could release the lease on the blob lock" in result.stdout
