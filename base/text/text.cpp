@@ -12,25 +12,25 @@ std::string to_lower(std::string_view text) {
 }
 
 // Every lookup of a header ends here, so it takes eight letters at a time.
-bool detail::same_letters(const char* left, const char* right, std::size_t size) {
+bool detail::same_letters(std::string_view left, std::string_view right) {
   constexpr std::uint64_t kEach = 0x0101'0101'0101'0101;
-  const auto lower_word = [](const char* letters) {
+  const auto lower_word = [](const char& first) {
     std::uint64_t word = 0;
-    std::memcpy(&word, letters, sizeof word);
+    std::memcpy(&word, &first, sizeof word);
     const std::uint64_t low_bits = word & (0x7F * kEach);
     const std::uint64_t capitals =
         (low_bits + ((0x80 - 'A') * kEach)) & ~(low_bits + ((0x7F - 'Z') * kEach)) & ~word;
     return word | ((capitals & (0x80 * kEach)) >> 2);
   };
-  if (size < sizeof kEach) {
-    return std::equal(left, left + size, right,
+  if (left.size() < sizeof kEach) {
+    return std::equal(left.begin(), left.end(), right.begin(),
                       [](char one, char other) { return to_lower(one) == to_lower(other); });
   }
-  const std::size_t last = size - sizeof kEach;
+  const std::size_t last = left.size() - sizeof kEach;
   for (std::size_t place = 0; place < last; place += sizeof kEach) {
-    if (lower_word(left + place) != lower_word(right + place)) return false;
+    if (lower_word(left[place]) != lower_word(right[place])) return false;
   }
-  return lower_word(left + last) == lower_word(right + last);
+  return lower_word(left[last]) == lower_word(right[last]);
 }
 
 std::vector<std::string_view> split_list(std::string_view text, char separator) {

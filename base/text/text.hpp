@@ -27,11 +27,11 @@ constexpr char to_lower(char letter) {
 }
 std::string to_lower(std::string_view text);
 namespace detail {
-bool same_letters(const char* left, const char* right, std::size_t size);
-}
+/// For two texts of one size.
+bool same_letters(std::string_view left, std::string_view right);
+}  // namespace detail
 inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
-  return left.size() == right.size() &&
-         detail::same_letters(left.data(), right.data(), left.size());
+  return left.size() == right.size() && detail::same_letters(left, right);
 }
 
 constexpr std::string_view trim(std::string_view text) {

@@ -123,7 +123,8 @@ class Checker {
     std::int64_t most = std::max(has_parts ? 0 : tally.count, tally.rewrites);
     for (const auto& [place, arrivals] : tally.places) {
       const std::int64_t due =
-          std::max(owed, has_parts && usual->second.contains(place) ? usual->second.at(place) : 0);
+          std::max({owed, has_parts && usual->second.contains(place) ? usual->second.at(place) : 0,
+                    arrivals.is_shared ? std::ssize(arrivals.parts) : 0});
       const std::int64_t times = arrivals.count - due + owed;
       most = std::max(most, times);
       if (arrivals.outside_effects <= due || expect_->calls_may_repeat ||

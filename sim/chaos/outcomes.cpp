@@ -49,6 +49,25 @@ std::set<std::string> words_in(std::string_view text) {
   return words;
 }
 
+std::string place_of(const Entry& write) {
+  return (is_about_blobs(write) ? "the container " : "the table ") + write.resource;
+}
+
+/// What a blob or entity holds after its last write. Empty if it is gone, or that cannot be told.
+std::string final_text(const Entry& write, const Subject& target, const AccountState& state) {
+  if (is_about_blobs(write)) {
+    const bool is_there = std::ranges::count(state.blobs, target.name, &BlobRecord::name) != 0;
+    return is_there && write.operation == put_blob ? head_of(target.content) : "";
+  }
+  for (const EntityRecord& record : state.entities) {
+    const auto table = std::ranges::find(state.tables, record.table, &TableRecord::key);
+    if (equal_ignoring_case(table->name, write.resource) &&
+        subject_of(*record.entity, false).name == target.name)
+      return subject_of(*record.entity, true).text;
+  }
+  return {};
+}
+
 }  // namespace
 
 bool is_read_request(const Subject& request) {
@@ -67,6 +86,7 @@ Outcomes::Outcomes(const Run& run, const Tracer& tracer) : expect_(&run.expect),
       if (is_about_entities(entry)) read_entity(entry, subject);
     }
   }
+  take_back_relapses(run.state);
 }
 
 Outcomes::Arrivals& Outcomes::count(const std::string& job, const std::string& place,
@@ -140,7 +160,7 @@ void Outcomes::read_blob(const Entry& entry, const Subject& blob) {
     // One blob may gather many jobs, so a write counts for those that it adds.
     const std::size_t earlier = entry.operation == put_blob ? occurrences(before, job) : 0;
     if (before != content && earlier != 0 && occurrences(content, job) <= earlier) continue;
-    count_write(entry, path, job, content, is_outcome);
+    count_write(entry, blob, job, content, jobs.size() > 1);
   }
 }
 
@@ -156,7 +176,7 @@ void Outcomes::read_entity(const Entry& entry, const Subject& entity) {
   if (jobs.empty() && known.size() == 1) jobs = known;
   if (jobs.empty()) strays_.emplace_back(&entry, &entity);
   known = jobs;
-  for (const std::string& job : jobs) count_write(entry, path, job, entity.text, true);
+  for (const std::string& job : jobs) count_write(entry, entity, job, entity.text, jobs.size() > 1);
 }
 
 bool Outcomes::completes(Progress& progress, const std::string& job, std::string_view text,
@@ -189,18 +209,48 @@ bool Outcomes::completes(Progress& progress, const std::string& job, std::string
          (progress.parts.size() >= whole.writes && (whole.last_words.empty() || written != 0));
 }
 
-void Outcomes::count_write(const Entry& entry, const std::string& path, const std::string& job,
-                           std::string_view text, bool is_outcome) {
+void Outcomes::count_write(const Entry& entry, const Subject& target, const std::string& job,
+                           std::string_view text, bool is_shared) {
+  const std::string path = path_of(entry, target);
+  const bool is_outcome = is_about_entities(entry) || tracer_->is_outcome_blob(path);
   Tally& tally = tallies_[job];
   Progress& progress = progress_[{path, job}];
+  progress.relapse = {};
   if (!expect_->empty_blobs_count && !completes(progress, job, text, is_outcome)) {
     tally.is_begun = tally.is_begun || is_outcome;
+    const std::set<std::string> words = words_in(text);
+    if (progress.results == 0) {
+      progress.early_words.insert(words.begin(), words.end());
+    } else if (is_outcome && std::ranges::includes(progress.early_words, words)) {
+      progress.relapse = {&entry, &target};
+    }
     return;
   }
   progress.parts.clear();
-  const char* kind = is_about_blobs(entry) ? "the container " : "the table ";
-  if (is_outcome) count(job, kind + entry.resource, path);
+  if (expect_->whole_results.contains(job)) progress.words.clear();
+  if (is_outcome) count(job, place_of(entry), path).is_shared |= is_shared;
   tally.rewrites = std::max(tally.rewrites, ++progress.results);
+}
+
+// As when a worker that had stalled writes "working" over another's "done".
+void Outcomes::take_back_relapses(const AccountState& state) {
+  for (const auto& [where, progress] : progress_) {
+    const auto& [path, job] = where;
+    const auto [entry, target] = progress.relapse;
+    if (entry == nullptr) continue;
+    const std::string text = final_text(*entry, *target, state);
+    const std::set<std::string> words = words_in(text);
+    const std::set<std::string>& wanted = expect_->whole_results.at(job).last_words;
+    const auto is_there = [&](const std::string& word) { return words.contains(word); };
+    if (text.empty() || text.size() > kMostReadForWords || wanted.empty() ||
+        std::ranges::any_of(wanted, is_there))
+      continue;
+    Tally& tally = tallies_[job];
+    Arrivals& arrivals = tally.places[place_of(*entry)];
+    tally.count -= progress.results;
+    arrivals.count -= progress.results;
+    arrivals.parts.erase(path);
+  }
 }
 
 }  // namespace lazuli::sim

@@ -19,6 +19,8 @@ class Outcomes {
     std::set<std::string> parts{};
     /// The requests among them that a service would act on.
     std::int64_t outside_effects = 0;
+    /// Whether a blob or entity among them gathers other jobs too.
+    bool is_shared = false;
   };
 
   struct Tally {
@@ -52,6 +54,10 @@ class Outcomes {
     std::set<std::size_t> all_in_words;
     std::set<std::string> words;
     std::int64_t results = 0;
+    /// Of the writes before the result was first whole.
+    std::set<std::string> early_words;
+    /// The last write, if it came after that and says only what those did.
+    std::pair<const Entry*, const Subject*> relapse{};
   };
 
   void read_message(const Entry& entry, const Subject& message);
@@ -61,8 +67,9 @@ class Outcomes {
   /// Whether the result is whole with this write.
   bool completes(Progress& progress, const std::string& job, std::string_view text,
                  bool is_outcome);
-  void count_write(const Entry& entry, const std::string& path, const std::string& job,
-                   std::string_view text, bool is_outcome);
+  void count_write(const Entry& entry, const Subject& target, const std::string& job,
+                   std::string_view text, bool is_shared);
+  void take_back_relapses(const AccountState& state);
   Arrivals& count(const std::string& job, const std::string& place, std::string part);
 
   const Expectations* expect_;

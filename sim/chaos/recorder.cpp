@@ -168,12 +168,16 @@ bool Recorder::record(CallRecord call) {
 }
 
 void Recorder::add_detail(const CallRecord& call) {
-  if (call.detail.empty()) return;
+  if (call.subjects.empty() ||
+      (call.detail.empty() && info(call.operation).service() != Service::table))
+    return;
   const auto last = std::find_if(run_->history.rbegin(), run_->history.rend(),
                                  [&](const Entry& entry) { return entry.caller == call.caller; });
-  if (last != run_->history.rend() && last->kind == Entry::Kind::fault &&
-      last->operation == call.operation && last->detail.empty())
-    last->detail = call.detail;
+  if (last == run_->history.rend() || last->kind != Entry::Kind::fault ||
+      last->operation != call.operation || !last->detail.empty())
+    return;
+  last->detail = call.detail;
+  if (last->subjects.size() == 1) last->subjects.front().name = call.subjects.front().name;
 }
 
 void Recorder::end_outages_of(std::string_view process) {

@@ -59,7 +59,8 @@ class Recorder {
 
   /// Leaves out routine calls that changed nothing. Says whether it kept the call.
   bool record(CallRecord call);
-  /// A fault strikes before its call is read, so what the call was for is learnt only now.
+  /// A fault strikes before its call is read, so a lease call's action and an entity's row are
+  /// learnt only now.
   void add_detail(const CallRecord& call);
   Entry& record(Entry::Kind kind, std::string_view process, Time time, std::string note);
   void end_outages_of(std::string_view process);

@@ -86,6 +86,7 @@ void Cast::note_start(Player& player, Time now) {
   player.state = State::running;
   player.started_at_change = changes_;
   player.life.repeats.forget(now);
+  player.life.heard_at = now;
 }
 
 void Cast::note_crash(Player& player, Time now) {

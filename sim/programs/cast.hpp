@@ -32,6 +32,8 @@ struct Player {
     Time resume_at = kNever;
     /// When it will have waited long enough, since a step or an effect, for that to be a step.
     Time wait_at = kNever;
+    /// Of its last call, or its start.
+    Time heard_at{};
     std::optional<std::uint64_t> effects{};
     int effects_followed = 0;
   };
@@ -84,8 +86,10 @@ class Cast {
   /// After the first run. Throws `InputError` if no program has made a call.
   void require_a_caller(const std::string& output) const;
 
- private:
+  /// Whether a message waits that it would take.
   [[nodiscard]] bool has_work(const Player& player, Time now) const;
+
+ private:
   void note_failure(Player& player, int status, const std::string& output, Time now);
 
   const ProgramScenario* scenario_;

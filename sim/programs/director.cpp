@@ -18,6 +18,9 @@ constexpr Duration kShortestRealWait = milliseconds{250};
 /// A program that logs to a file has effects without end.
 constexpr int kMostEffectsFollowed = 4;
 constexpr std::size_t kMostSteps = 5000;
+constexpr Duration kLongSleep = std::chrono::minutes{10};
+constexpr Duration kLongestSleep = std::chrono::hours{25};
+constexpr int kMostSleepsAwaited = 3;
 
 }  // namespace
 
@@ -152,6 +155,27 @@ void Director::finish() {
   cues_.push_back({.kind = Cue::Kind::finish});
 }
 
+// A worker that drains its queue every few hours is not to blame for being asleep.
+void Director::await_sleeper() {
+  const Time now = sight_.now;
+  for (const Player& player : cast_.players()) {
+    if (player.state != State::running || now - player.life.heard_at < kLongSleep) continue;
+    const Time waking = sight_.next_timer(player.name);
+    if (waking - now <= kLongestSleep && !referee_.is_weary() && !referee_.is_aimless() &&
+        sleeps_awaited_++ < kMostSleepsAwaited) {
+      referee_.note_chance(waking);
+      return cues_.push_back({.kind = Cue::Kind::wait, .time = waking});
+    }
+    if (waking == kNever || !cast_.has_work(player, now)) continue;
+    recorder_.record(
+        Entry::Kind::exit, player.name, now,
+        fmt::format(
+            "had made no call for {} when the run ended; if it sleeps that long, raise settle",
+            format_duration(std::chrono::floor<std::chrono::minutes>(now - player.life.heard_at))));
+  }
+  finish();
+}
+
 void Director::pass_time() {
   const Time now = sight_.now;
   Time next = reveal_;
@@ -167,7 +191,7 @@ void Director::pass_time() {
   }
   if (!any_is_awaited) {
     const Time end = any_runs || reveal_ != kNever ? referee_.end(now, reveal_) : now;
-    if (end <= now) return finish();
+    if (end <= now) return await_sleeper();
     next = std::min(next, end);
   }
   // Days may pass before a message comes back, and each tick of a program on the way has its cost.

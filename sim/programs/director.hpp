@@ -92,6 +92,8 @@ class Director {
   void crash(Player& player);
   void terminate(Player& player);
   void stall(Player& player);
+  /// Finishes, unless a program is in the middle of a long sleep.
+  void await_sleeper();
   void pass_time();
   void finish();
   [[nodiscard]] Time held_until(const Player& player) const;
@@ -112,6 +114,7 @@ class Director {
   const ProgramScenario* scenario_;
   const Schedule* schedule_;
   bool is_first_run_;
+  int sleeps_awaited_ = 0;
   Run run_;
   Recorder recorder_;
   Cast cast_;

@@ -43,6 +43,7 @@ Time Director::next_turn(Time after) const {
 void Director::note_arrival(HeldCall call, Time now) {
   Player* player = cast_.find(call.program);
   player->role.calls = player->has_ever_called = player->life.has_called = true;
+  player->life.heard_at = now;
   const auto jitter =
       static_cast<std::int64_t>(schedule_->seed ? jitter_.next() % kMostTurnsOfJitter : 0);
   pending_.push_back({.call = std::move(call),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text/json_writing.hpp"
 #include "base/text/text.hpp"
 #include "lazuli/search.hpp"
 #include "sim/chaos/checker.hpp"
@@ -44,10 +45,14 @@ bool any_finished(const Outcomes& outcomes) {
 }
 
 std::string why_stray(const Entry& entry, const Subject& stray, const std::string& job) {
+  std::string key;
+  append_json_string(key, job);  // TOML reads it the same.
   return fmt::format(
-      "'{}' came to {}, and holds no job. Say which text belongs to which job, with "
-      "outputs = {{ \"{}\" = \"TEXT\" }}, or give a check command",
-      printable(stray.text.empty() ? stray.name : stray.text, 80), entry.resource, job);
+      "'{}' came to {}, and holds no job. If a result repeats only a part of its message, such as "
+      "an "
+      "id, list those parts as jobs. Or say which text belongs to which job, with "
+      "outputs = {{ {} = \"TEXT\" }}, or give a check command",
+      printable(stray.text.empty() ? stray.name : stray.text, 80), entry.resource, key);
 }
 
 /// Empty if the job really is lost.
@@ -96,9 +101,10 @@ void require_distinct_jobs(const Run& run) {
     const Names jobs = tracer.jobs_in(entry.subjects.at(0).text);
     if (jobs.size() < 2) continue;
     throw InputError(
-        fmt::format("one result holds both '{}' and '{}', so a loss of either could go unseen; "
-                    "give the jobs texts that cannot turn up by chance, such as order-1",
-                    jobs[0], jobs[1]));
+        fmt::format("one result holds both '{}' and '{}', so a loss of either could go unseen. If "
+                    "that is by chance, give the jobs longer texts; if your results do name other "
+                    "jobs, give only one",
+                    printable(jobs[0], 80), printable(jobs[1], 80)));
   }
 }
 
@@ -112,10 +118,24 @@ void learn_parts(Run& first) {
   const bool may_have_repeats = std::ranges::any_of(first.history, has_a_redelivery);
   const Tracer tracer(first);
   const Outcomes outcomes(first, tracer);
+  // How many blobs gather a job depends on its turn, so each owes only as many as the last did.
+  std::map<std::string, std::int64_t> fewest;
+  std::set<std::string> gathering;
   for (const auto& [job, tally] : outcomes.by_job()) {
-    if (tally.count < 2) continue;
-    for (const auto& [place, arrivals] : tally.places)
-      first.expect.parts_by_place[job][place] = may_have_repeats ? 1 : std::ssize(arrivals.parts);
+    for (const auto& [place, arrivals] : tally.places) {
+      std::int64_t& parts = fewest.try_emplace(place, std::ssize(arrivals.parts)).first->second;
+      parts = std::min(parts, std::ssize(arrivals.parts));
+      if (arrivals.is_shared) gathering.insert(place);
+    }
+  }
+  for (const auto& [job, tally] : outcomes.by_job()) {
+    for (const auto& [place, arrivals] : tally.places) {
+      const bool gathers = gathering.contains(place);
+      if (tally.count < 2 && !gathers) continue;
+      first.expect.parts_by_place[job][place] = may_have_repeats ? 1
+                                                : gathers        ? fewest[place]
+                                                                 : std::ssize(arrivals.parts);
+    }
   }
 }
 

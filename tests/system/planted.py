@@ -429,6 +429,39 @@ def ends_with_an_error_after_a_minute():
     sound()
 
 
+def renews_between_its_statuses():
+    for message in messages(forever=True):
+        set_status(message.text, "working")
+        renewed = call("Queue", "PUT", f"{message.path}&visibilitytimeout=30")
+        set_status(message.text, "shipped")
+        receipt = urllib.parse.quote(renewed.getheader("x-ms-popreceipt"), safe="")
+        call("Queue", "DELETE", f"{message.path.partition('=')[0]}={receipt}", tolerate=(404,))
+
+
+def lists_all_orders_in_a_new_blob():
+    for message in messages(forever=True):
+        seen, number = "", 0
+        while (old := call("Blob", "GET", f"/results/{number}", tolerate=(404,))).status == 200:
+            seen, number = old.text, number + 1
+        if message.text not in seen:
+            call("Blob", "PUT", f"/results/{number}", f"{seen} {message.text}")
+        message.delete()
+
+
+def drains_and_sleeps():
+    while True:
+        for message in messages():
+            put("done", message.text)
+            message.delete()
+        time.sleep(3600 * int(os.environ["HOURS"]))
+
+
+def sends_a_text():
+    for message in messages(forever=True):
+        put("done", "TEXT")
+        message.delete()
+
+
 def has_both_orders():
     words = call("Blob", "GET", "/results/total").text.split()
     sys.exit(None if len(words) == 3 else "one is lost")

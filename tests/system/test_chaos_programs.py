@@ -112,6 +112,38 @@ def test_a_worker_that_ends_with_an_error_when_idle_is_searched(search):
     assert (found["result"], found["kinds"]) == ("passed", {"crashed", "duplicated"})
 
 
+def test_a_row_that_ends_at_an_earlier_status_is_no_result(search):
+    found = search(ONE_ORDER.replace('reach = ["done"]', 'tables = ["statuses"]'),
+                   "renews_between_its_statuses")
+    assert [(cause["kind"], cause["schedules"]) for cause in found["causes"]] == [
+        ("lost", ["stall@worker/InsertOrReplaceEntity/statuses:1"])]
+    assert "about to write the entity all/order-1" in str(found["examples"][0])
+
+
+def test_a_job_may_be_gathered_in_fewer_blobs_when_it_comes_last(search):
+    two = ONE_ORDER.replace('"order-1"', '"order-1", "order-2"')
+    found = search(two.replace('reach = ["done"]', 'blobs = ["results"]'),
+                   "lists_all_orders_in_a_new_blob", "--replay",
+                   "crash_after@worker/GetMessages/orders:1")
+    assert (found["result"], found["kinds"]) == ("passed", set())
+
+
+def test_a_long_sleep_is_waited_for_or_named(search):
+    assert search('[env]\nHOURS = "2"\n' + ONE_ORDER, "drains_and_sleeps")["result"] == "passed"
+    found = search('[env]\nHOURS = "48"\n' + ONE_ORDER, "drains_and_sleeps", "--replay",
+                   "crash_after@worker/GetMessages/orders:1")
+    assert "if it sleeps that long, raise settle" in str(found["examples"][0])
+
+
+def test_the_setting_that_is_suggested_for_a_json_message_can_be_pasted(tmp_path):
+    scenario = ONE_ORDER.replace('"order-1"', """'{"id": 1}'""")
+    command = ["chaos", tmp_path / "s.toml", "--depth", 0, "--", *PLANTED, "sends_a_text"]
+    (tmp_path / "s.toml").write_text(scenario)
+    advice = lazuli(*command).stderr
+    (tmp_path / "s.toml").write_text(scenario + advice[advice.index("outputs"):].partition(",")[0])
+    assert "Result: inconclusive" in lazuli(*command).stdout
+
+
 def test_two_faults_and_random_runs(search):
     found = search(ONE_ORDER, "sound", "--depth", 2, "--seeds", 10)
     assert found["result"] == "passed", found

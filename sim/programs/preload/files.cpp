@@ -61,11 +61,13 @@ LAZULI_STAND_IN(FILE*, fopen64, (const char* path, const char* mode)) {
   return own_fopen(path, mode);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` comes with its own.
 #define LAZULI_CHANGES(symbol, parameters, arguments) \
   LAZULI_STAND_IN(int, symbol, parameters) {          \
     before_changing(path);                            \
     return LAZULI_REAL(symbol) arguments;             \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 LAZULI_CHANGES(creat, (const char* path, mode_t mode), (path, mode))
 LAZULI_CHANGES(creat64, (const char* path, mode_t mode), (path, mode))
