@@ -9,6 +9,7 @@
 
 #include "base/text/glob.hpp"
 #include "base/text/text.hpp"
+#include "emulator/account/call_record.hpp"
 
 namespace lazuli::sim {
 namespace {
