@@ -156,7 +156,7 @@ void Director::finish() {
 }
 
 // A worker that drains its queue every few hours is not to blame for being asleep.
-void Director::await_sleeper() {
+bool Director::awaits_sleeper() {
   const Time now = sight_.now;
   for (const Player& player : cast_.players()) {
     if (player.state != State::running || now - player.life.heard_at < kLongSleep) continue;
@@ -164,7 +164,7 @@ void Director::await_sleeper() {
     if (waking - now <= kLongestSleep && !referee_.is_weary() && !referee_.is_aimless() &&
         sleeps_awaited_++ < kMostSleepsAwaited) {
       referee_.note_chance(waking);
-      return cues_.push_back({.kind = Cue::Kind::wait, .time = waking});
+      return true;
     }
     if (waking == kNever || !cast_.has_work(player, now)) continue;
     recorder_.record(
@@ -173,7 +173,7 @@ void Director::await_sleeper() {
             "had made no call for {} when the run ended; if it sleeps that long, raise settle",
             format_duration(std::chrono::floor<std::chrono::minutes>(now - player.life.heard_at))));
   }
-  finish();
+  return false;
 }
 
 void Director::pass_time() {
@@ -191,8 +191,8 @@ void Director::pass_time() {
   }
   if (!any_is_awaited) {
     const Time end = any_runs || reveal_ != kNever ? referee_.end(now, reveal_) : now;
-    if (end <= now) return await_sleeper();
-    next = std::min(next, end);
+    if (end <= now && !awaits_sleeper()) return finish();
+    next = std::min(next, end <= now ? referee_.end(now, reveal_) : end);
   }
   // Days may pass before a message comes back, and each tick of a program on the way has its cost.
   if (referee_.is_weary() && reveal_ == next && next - now > std::chrono::hours{1})

@@ -92,8 +92,8 @@ class Director {
   void crash(Player& player);
   void terminate(Player& player);
   void stall(Player& player);
-  /// Finishes, unless a program is in the middle of a long sleep.
-  void await_sleeper();
+  /// Puts off the run's end if a program is in the middle of a long sleep.
+  bool awaits_sleeper();
   void pass_time();
   void finish();
   [[nodiscard]] Time held_until(const Player& player) const;
