@@ -13,7 +13,9 @@ namespace lazuli::sim {
 class Addresses {
  public:
   const AccountKey& key_of(const std::string& program) {
-    return keys_.try_emplace(program, AccountKey::generate(program)).first->second;
+    const auto [key, is_new] = keys_.try_emplace(program);
+    if (is_new) key->second = AccountKey::generate(program);
+    return key->second;
   }
   std::uint16_t port_of(const std::string& server) { return ports_[server].number(); }
 

@@ -49,8 +49,7 @@ std::string why_stray(const Entry& entry, const Subject& stray, const std::strin
   append_json_string(key, job);  // TOML reads it the same.
   return fmt::format(
       "'{}' came to {}, and holds no job. If a result repeats only a part of its message, such as "
-      "an "
-      "id, list those parts as jobs. Or say which text belongs to which job, with "
+      "an id, list those parts as jobs. Or say which text belongs to which job, with "
       "outputs = {{ {} = \"TEXT\" }}, or give a check command",
       printable(stray.text.empty() ? stray.name : stray.text, 80), entry.resource, key);
 }
