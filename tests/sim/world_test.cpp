@@ -90,10 +90,12 @@ TEST(World, ACopyGoesOnAsANewStartWould) {
   for (int copy = 0; copy < 3; ++copy) EXPECT_EQ(start_with("", pausing, nullptr), expected);
 }
 
+// The child is waited for, though not reaped, since it draws random numbers as it begins.
 TEST(World, WhatACopyCouldNotShareEndsTheCopying) {
   for (const char* code :
        {"os.getpid()", "kept = open('/dev/null')", "shared = mmap.mmap(-1, 8)",
-        "threading.Thread().start()", "os.fork() or os._exit(0)", "os.setsid()",
+        "threading.Thread().start()",
+        "os.fork() or os._exit(0); os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)", "os.setsid()",
         "tempfile.TemporaryFile().close()", "time.sleep(1)", "signal.alarm(9)"}) {
     Shelf shelf;
     Pausing pausing{.shelf = &shelf};
