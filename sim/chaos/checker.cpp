@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text/text.hpp"
+#include "lazuli/errors.hpp"
 #include "sim/chaos/outcomes.hpp"
 
 namespace lazuli::sim {
@@ -24,8 +25,8 @@ std::string times_text(std::int64_t count) {
 
 class Checker {
  public:
-  explicit Checker(const Run& run)
-      : run_(&run), expect_(&run.expect), tracer_(run), outcomes_(run, tracer_) {}
+  Checker(const Run& run, Fit short_names)
+      : run_(&run), expect_(&run.expect), tracer_(run, short_names), outcomes_(run, tracer_) {}
 
   std::vector<Finding> judge() && {
     for (const std::string& job : expect_->jobs) ++fates_[job].owed;
@@ -243,9 +244,28 @@ class Checker {
   std::vector<Finding> findings_;
 };
 
+/// Empty if there is none.
+std::string first_short_text(const Expectations& expect) {
+  Names texts = expect.jobs;
+  for (const auto& [output, job] : expect.outputs) texts.push_back(output);
+  const auto found = std::ranges::find_if(texts, can_turn_up_by_chance);
+  return found == texts.end() ? "" : *found;
+}
+
 }  // namespace
 
-std::vector<Finding> check(const Run& run) { return Checker(run).judge(); }
+std::vector<Finding> check(const Run& run) {
+  std::vector<Finding> findings = Checker(run, Fit::any_part).judge();
+  const std::string short_text = first_short_text(run.expect);
+  if (short_text.empty() || std::ranges::equal(findings, Checker(run, Fit::whole_text).judge(), {},
+                                               &Finding::kind, &Finding::kind))
+    return findings;
+  throw InputError(fmt::format(
+      "'{}' is so short that a count, a time or an id in a result could be taken for it, and that "
+      "would change the verdict. Give each job a text of at least 4 characters, such as order-1, "
+      "or a number of at least 6 digits.",
+      printable(short_text, 80)));
+}
 
 std::string cause_of(const Run& run, const Finding& finding) {
   const Tracer tracer(run);

@@ -8,6 +8,7 @@
 namespace lazuli::sim {
 
 /// Judges a run by its history and its final state alone. Gives at most one finding of each kind.
+/// Throws InputError if they depend on a job's text that may be where it is by chance.
 std::vector<Finding> check(const Run& run);
 
 /// Is the same for two findings of one kind if the same was done to their jobs, whichever fault led

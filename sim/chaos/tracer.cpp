@@ -14,6 +14,8 @@ namespace {
 constexpr std::uint64_t kMostContentRead = std::uint64_t{16} << 20;
 /// Celery puts gzip in base64 in JSON in base64.
 constexpr int kMostLayers = 5;
+constexpr std::size_t kShortestTellingText = 4;
+constexpr std::size_t kShortestTellingNumber = 6;
 
 struct Match {
   const std::string* name;
@@ -28,7 +30,8 @@ bool is_word_letter(std::string_view text, std::size_t place) {
 }
 
 /// `order-1` is not found in `order-10`. Parts of words count only if nothing else is there.
-Names names_in(std::string_view text, const Names& names, bool whole_words_only) {
+Names names_in(std::string_view text, const Names& names, Fit fit) {
+  if (fit == Fit::whole_text) return {};
   std::vector<Match> matches;
   for (const std::string& name : names) {
     std::size_t start = name.empty() ? std::string_view::npos : text.find(name);
@@ -46,7 +49,8 @@ Names names_in(std::string_view text, const Names& names, bool whole_words_only)
                                        !is_word_letter(text, start + name.size())});
     }
   }
-  whole_words_only = whole_words_only || std::ranges::any_of(matches, &Match::whole_word);
+  const bool whole_words_only =
+      fit == Fit::whole_word || std::ranges::any_of(matches, &Match::whole_word);
   Names found;
   for (const Match& match : matches) {
     const auto covers = [&](const Match& other) {
@@ -74,36 +78,42 @@ void add_new(Names& names, Names more) {
   }
 }
 
-Names names_under(std::string_view text, const Names& names, bool whole_words_only, int layers) {
+Names names_under(std::string_view text, const Names& names, Fit fit, int layers) {
   if (const auto exact = std::ranges::find(names, text); exact != names.end()) return {*exact};
-  if (layers == 0) return names_in(text, names, whole_words_only);
+  if (layers == 0) return names_in(text, names, fit);
   if (const std::optional<std::string> inflated = inflate(text, kMostContentRead))
-    return names_under(*inflated, names, whole_words_only, layers - 1);
+    return names_under(*inflated, names, fit, layers - 1);
   // Decoded first, since a short name can turn up in base64 by chance.
   const std::optional<std::string> decoded = from_base64(text);
   Names found = decoded && (is_xml_text(*decoded) || inflate(*decoded, 1))
-                    ? names_under(*decoded, names, whole_words_only, layers - 1)
+                    ? names_under(*decoded, names, fit, layers - 1)
                     : Names{};
-  if (found.empty()) found = names_in(text, names, whole_words_only);
+  if (fit == Fit::whole_text) return found;
+  if (found.empty()) found = names_in(text, names, fit);
   const bool is_escaped = text.find('\\') != std::string_view::npos;
   if ((!found.empty() && !is_escaped) || text.find('"') == std::string_view::npos) return found;
   Names strings;
   boost::system::error_code not_json;
   collect_strings(boost::json::parse(text, not_json), strings);
   for (const std::string& string : strings)
-    add_new(found, names_under(string, names, whole_words_only || !found.empty(), layers - 1));
+    add_new(found, names_under(string, names, found.empty() ? fit : Fit::whole_word, layers - 1));
   return found;
 }
 
 }  // namespace
 
-Names names_within(std::string_view text, const Names& names, bool whole_words_only) {
-  return names_under(text, names, whole_words_only, kMostLayers);
+Names names_within(std::string_view text, const Names& names, Fit fit) {
+  return names_under(text, names, fit, kMostLayers);
+}
+
+bool can_turn_up_by_chance(std::string_view name) {
+  const bool is_number = name.find_first_not_of("0123456789.,:+- ") == std::string_view::npos;
+  return name.size() < (is_number ? kShortestTellingNumber : kShortestTellingText);
 }
 
 std::string head_of(const Content& content) { return content.slice(0, kMostContentRead).bytes(); }
 
-Tracer::Tracer(const Run& run) : run_(&run), jobs_(run.expect.jobs) {
+Tracer::Tracer(const Run& run, Fit short_names) : run_(&run), jobs_(run.expect.jobs) {
   jobs_.insert(jobs_.end(), run.expect.offered.begin(), run.expect.offered.end());
   for (const Entry& entry : run.history) {
     if (entry.kind == Entry::Kind::accepted || entry.kind == Entry::Kind::outcome)
@@ -119,12 +129,17 @@ Tracer::Tracer(const Run& run) : run_(&run), jobs_(run.expect.jobs) {
   }
   std::ranges::sort(jobs_);
   jobs_.erase(std::ranges::unique(jobs_).begin(), jobs_.end());
-  jobs_and_outputs_ = jobs_;
-  for (const auto& [output, job] : run.expect.outputs) jobs_and_outputs_.push_back(output);
+  const auto follow = [&](const std::string& text) {
+    const bool must_be_whole = short_names == Fit::whole_text && can_turn_up_by_chance(text);
+    (must_be_whole ? whole_texts_ : inner_texts_).push_back(text);
+  };
+  std::ranges::for_each(jobs_, follow);
+  for (const auto& [output, job] : run.expect.outputs) follow(output);
 }
 
 Names Tracer::jobs_in(std::string_view text) const {
-  Names found = names_within(text, jobs_and_outputs_);
+  Names found = names_within(text, inner_texts_);
+  if (!whole_texts_.empty()) add_new(found, names_within(text, whole_texts_, Fit::whole_text));
   const auto& outputs = run_->expect.outputs;
   if (outputs.empty()) return found;
   Names jobs;
@@ -154,7 +169,7 @@ Names Tracer::jobs_around_blob(const std::string& path) const {
   Names found = jobs_in_blob(path);
   const Names name{std::string(cut(path, '/').second)};
   for (auto text = texts_.begin(); found.empty() && text != texts_.end(); ++text) {
-    if (!names_within(text->second, name, true).empty()) found = jobs_in(text->second);
+    if (!names_within(text->second, name, Fit::whole_word).empty()) found = jobs_in(text->second);
   }
   return found;
 }
@@ -174,7 +189,7 @@ Names Tracer::payloads_in(std::string_view text) const {
     const std::string name(cut(path, '/').second);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  names = names_within(text, names, true);
+  names = names_within(text, names, Fit::whole_word);
   Names paths;
   for (const auto& [path, uploads] : uploads_) {
     if (std::ranges::count(names, cut(path, '/').second) != 0 && !is_outcome_blob(path))

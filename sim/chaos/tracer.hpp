@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -11,16 +12,22 @@ namespace lazuli::sim {
 
 using Names = std::vector<std::string>;
 
+/// How much of a text a name has to be.
+enum class Fit : std::uint8_t { any_part, whole_word, whole_text };
+
 /// Those of `names` that are inside a text, or inside what it decodes to from base64, gzip, zlib or
 /// JSON.
-Names names_within(std::string_view text, const Names& names, bool whole_words_only = false);
+Names names_within(std::string_view text, const Names& names, Fit fit = Fit::any_part);
+/// Whether a count, a time or an id may well hold the name.
+bool can_turn_up_by_chance(std::string_view name);
 /// As much of a blob as a job is looked for in.
 std::string head_of(const Content& content);
 
 /// Works out which jobs the messages and blobs of a run stand for.
 class Tracer {
  public:
-  explicit Tracer(const Run& run);
+  /// `short_names` is for those that `can_turn_up_by_chance`.
+  explicit Tracer(const Run& run, Fit short_names = Fit::any_part);
 
   /// Each once.
   [[nodiscard]] const Names& jobs() const { return jobs_; }
@@ -43,7 +50,9 @@ class Tracer {
  private:
   const Run* run_;
   Names jobs_;
-  Names jobs_and_outputs_;
+  /// The texts of jobs and outputs, by how they have to fit.
+  Names inner_texts_;
+  Names whole_texts_;
   std::map<std::string_view, std::string_view> texts_;
   /// Every blob that a call named, by path, with all that was ever uploaded to it.
   std::map<std::string, std::vector<Content>> uploads_;

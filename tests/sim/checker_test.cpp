@@ -57,12 +57,37 @@ TEST_F(Checker, FollowsAJobFromStrandedThroughLostToDuplicated) {
 }
 
 TEST_F(Checker, DoesNotTakeOneJobForAnother) {
-  run.expect.jobs = {"order-1", "order-10", "a"};
+  run.expect.jobs = {"order-1", "order-10", "ship"};
   send("done", "order-10");
-  send("done", "a");
-  send("done", "a batch");
+  send("done", "ship");
+  send("done", "ship a shipment");
   EXPECT_THAT(findings(), ElementsAre("lost", "duplicated"));
   EXPECT_EQ(check(run).at(0).subject, "order-1");
+}
+
+TEST_F(Checker, JudgesAShortJobThatIsAWholeResult) {
+  run.expect.jobs = {"1", "2"};
+  send("done", "1");
+  EXPECT_THAT(findings(), ElementsAre("lost"));
+  send("done", to_base64("2"));
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Checker, WithholdsAVerdictThatRestsOnAShortJobInsideAResult) {
+  send("done", R"({"error": 503, "try": "1", "at": "2027-01-04", "ok": false, "id": 700001})");
+  for (const char* job : {"1", "503", "2027", "01-04", "ok"}) {
+    run.expect.jobs = {job};
+    EXPECT_THROW(findings(), InputError) << job;
+  }
+  run.expect.jobs = {"700001"};
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Checker, JudgesAShortJobByItsOutput) {
+  run.expect.jobs = {"1"};
+  run.expect.outputs = {{"receipt-1", "1"}};
+  send("done", R"({"made": "receipt-1", "try": 1})");
+  EXPECT_THAT(findings(), IsEmpty());
 }
 
 TEST_F(Checker, ALongerNumberIsAnotherJobEvenIfItIsNotOwed) {
@@ -78,10 +103,10 @@ TEST_F(Checker, FindsAJobThroughJsonEscapes) {
 }
 
 TEST_F(Checker, RefusesTextsThatTurnUpByChance) {
-  run.expect.jobs = {"1", "2"};
-  send("done", R"({"id": 1, "version": 1})");
-  send("done", R"({"id": 2, "version": 1})");
-  EXPECT_THAT(refusal([&] { learn_results(run); }), HasSubstr("holds both '1' and '2'"));
+  run.expect.jobs = {"order", "refund"};
+  send("done", R"({"kind": "order"})");
+  send("done", R"({"kind": "refund", "order": null})");
+  EXPECT_THAT(refusal([&] { learn_results(run); }), HasSubstr("holds both 'order' and 'refund'"));
 }
 
 TEST_F(Checker, ABlobThatGathersJobsRepeatsOnlyWhatItAdds) {

@@ -209,6 +209,15 @@ def forwards_another_text():
         finish(message, message.content.replace("order", "receipt"))
 
 
+def reports_a_failure_as_a_result():
+    for message in messages():
+        try:
+            done.send_message(message.content)
+        except AzureError:
+            done.send_message(json.dumps({"errors": 1}))
+        delete(message)
+
+
 def reads_changes_and_writes():
     total = blob("total")
     for message in messages():

@@ -98,6 +98,15 @@ def test_a_job_that_cannot_be_followed_is_not_blamed_on_the_worker(tmp_path):
     assert "'receipt-1' came to done" in result.stderr and "outputs = " in result.stderr
 
 
+def test_a_count_in_a_result_does_not_pass_for_a_short_job(tmp_path):
+    replay = ("--replay", "refused@worker/PutMessage/done:1")
+    result = chaos(tmp_path, ONE + REACH, "reports_a_failure_as_a_result", "broken", *replay)
+    assert json.loads(result.stdout)["findings"]["lost"] == 1
+    result = chaos(tmp_path, ONE.replace("order-1", "1") + REACH, "reports_a_failure_as_a_result",
+                   "broken")
+    assert result.returncode == 2 and "'1' is so short" in result.stderr
+
+
 def test_a_loop_is_one_cause_however_it_began(tmp_path):
     found = json.loads(
         chaos(tmp_path, ONE + RESULTS + REACH, "skips_what_is_leased", "broken").stdout)
