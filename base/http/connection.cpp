@@ -1,5 +1,7 @@
 #include "base/http/connection.hpp"
 
+#include <fmt/format.h>
+
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/http/status.hpp>
@@ -15,6 +17,10 @@ namespace {
 constexpr std::size_t kSmallRead = std::size_t{16} << 10;
 /// How much content crosses to or from a worker thread at once.
 constexpr std::size_t kPart = std::size_t{512} << 10;
+
+/// In bytes. Less is not worth waiting for others, and more takes a millisecond or longer.
+constexpr std::uint64_t kLeastShortWork = std::uint64_t{2} << 10;
+constexpr std::uint64_t kMostShortWork = std::uint64_t{256} << 10;
 
 /// In seconds: for more of a request that has begun, and for a refused client to leave.
 constexpr int kRequestPatience = 120;
@@ -180,6 +186,16 @@ Task<> Connection::offload(const std::function<void()>& work) {
   co_await pool_work.finish();
 }
 
+Task<> Connection::work_on(std::uint64_t bytes, const std::function<void()>& work) {
+  if (bytes < kLeastShortWork) {
+    work();
+  } else if (bytes <= kMostShortWork) {
+    co_await lane_->short_work.run(*endpoint_->quick_pool, bytes, work);
+  } else {
+    co_await offload(work);
+  }
+}
+
 void Connection::require_client() const {
   if (*endpoint_->stopping || has_peer_closed(descriptor_)) throw ConnectionLost{};
 }
@@ -264,16 +280,15 @@ Task<> Connection::send_impaired() {
 
 void Connection::write_head(std::uint64_t length) {
   const auto usual = obsolete_reason(static_cast<boost::beast::http::status>(response.status));
-  output_.assign("HTTP/1.1 ").append(std::to_string(response.status)).push_back(' ');
-  output_.append(response.reason.empty() ? std::string_view(usual) : response.reason);
-  output_.append("\r\nContent-Length: ").append(std::to_string(length)).append("\r\n");
-  output_.append(response.headers);
-  if (!keep_alive_) {
-    output_.append("Connection: close\r\n");
-  } else if (request.find("connection") != nullptr) {
-    output_.append("Connection: keep-alive\r\n");  // HTTP/1.0 clients need to be told.
-  }
-  output_.append("\r\n");
+  std::string_view connection = keep_alive_ ? "" : "Connection: close\r\n";
+  // HTTP/1.0 clients need to be told.
+  if (keep_alive_ && request.find("connection") != nullptr)
+    connection = "Connection: keep-alive\r\n";
+  output_.clear();
+  append_all(output_, "HTTP/1.1 ", fmt::format_int(response.status).c_str(), " ",
+             response.reason.empty() ? std::string_view(usual) : response.reason,
+             "\r\nContent-Length: ", fmt::format_int(length).c_str(), "\r\n", response.headers,
+             connection, "\r\n");
 }
 
 Task<> Connection::respond() {
@@ -298,8 +313,9 @@ Task<> Connection::respond() {
     }
   }
   co_await flush();
-  // A pipelining client never makes this connection wait, so give the others a turn.
-  if (input_.size() != 0) co_await yield();
+  // A pipelining client never makes this connection wait, so give the others a turn. After that
+  // a busy client's next request has often come too, which saves a read that finds nothing.
+  co_await yield();
 }
 
 Task<> Connection::send_large(const Content& content) {

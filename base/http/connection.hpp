@@ -17,7 +17,9 @@ namespace lazuli::http {
 struct Endpoint {
   Handler handler;
   Lanes* lanes;
+  /// For work that may be long or wait for the disk, and for work that is short.
   asio::thread_pool* pool;
+  asio::thread_pool* quick_pool;
   /// May be null.
   AccessLog* log;
   /// Null for plain HTTP.
@@ -41,12 +43,14 @@ class Connection final : public Exchange {
   Task<BodyState> read_body(std::uint64_t limit) override;
   Task<> stream_body(std::span<const Sink> sinks) override;
   Task<> offload(const std::function<void()>& work) override;
+  Task<> work_on(std::uint64_t bytes, const std::function<void()>& work) override;
   void require_client() const override;
   [[nodiscard]] bool is_on_lane(std::size_t number) const override {
     return number == lane_place_ || endpoint_->lanes->place_of(number) == lane_place_;
   }
   Task<> change_lane(std::size_t number) override;
   Task<> yield() override;
+  Task<> wait_for_lull() override { return lane_->lull.wait(); }
   Task<> wait(Duration timeout, Bell* bell) override;
   Task<> wait_for_client(Duration timeout, Bell* bell) override;
 

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "base/http/async.hpp"
+#include "base/http/lull.hpp"
+#include "base/http/short_work.hpp"
 #include "lazuli/task.hpp"
 
 namespace lazuli::http {
@@ -21,8 +23,10 @@ class Lane {
   void stop();
 
   asio::io_context io{1};
-  /// The connections that are here. Only its own thread touches this.
+  // Only its own thread touches these.
   std::list<Connection*> connections;
+  Lull lull{io.get_executor()};
+  ShortWork short_work{io.get_executor()};
 
  private:
   Task<> count_silences();

@@ -78,15 +78,7 @@ struct Response {
 
   /// `value` must hold no line break. The rules refuse stored text that does.
   void add(std::string_view name, std::string_view value) {
-    const std::size_t start = headers.size();
-    headers.resize(start + name.size() + value.size() + 4);
-    char* next = &headers[start];
-    next += name.copy(next, name.size());
-    *next++ = ':';
-    *next++ = ' ';
-    next += value.copy(next, value.size());
-    *next++ = '\r';
-    *next = '\n';
+    append_all(headers, name, ": ", value, "\r\n");
   }
 
   /// Keeps the buffers, so that a connection's later responses allocate nothing.
@@ -103,6 +95,9 @@ struct Response {
 };
 
 using Sink = std::function<void(std::string_view part)>;
+
+/// Work on up to so many bytes costs less than a trip to another thread.
+inline constexpr std::uint64_t kMostBytesOnTheLoop = std::uint64_t{32} << 10;
 
 enum class BodyState : std::uint8_t { complete, too_large, malformed };
 
@@ -122,6 +117,10 @@ class Exchange {
   virtual Task<> stream_body(std::span<const Sink> sinks) = 0;
   /// Runs slow work on another thread, and passes on what it throws.
   virtual Task<> offload(const std::function<void()>& work) = 0;
+  /// Runs work that only computes, on so many `bytes`: on whichever thread is best for that.
+  virtual Task<> work_on(std::uint64_t /*bytes*/, const std::function<void()>& work) {
+    return offload(work);
+  }
   /// For that work to call between its parts. Throws `ConnectionLost` once the client has left or
   /// the server is stopping.
   virtual void require_client() const {}
@@ -131,6 +130,8 @@ class Exchange {
   virtual Task<> change_lane(std::size_t /*number*/) { co_return; }
   /// Lets the other requests that are ready go first.
   virtual Task<> yield() = 0;
+  /// Likewise, and for as long as more of them keep coming to this point.
+  virtual Task<> wait_for_lull() { return yield(); }
   /// Until `bell` rings, if there is one, or for `timeout`.
   virtual Task<> wait(Duration timeout, Bell* bell) = 0;
   /// Likewise for a wait that is of no use once the client has left: it then throws

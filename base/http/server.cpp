@@ -1,8 +1,10 @@
 #include "base/http/server.hpp"
 
+#include <algorithm>
 #include <boost/asio/post.hpp>
 #include <future>
 #include <list>
+#include <thread>
 
 #include "base/http/connection.hpp"
 #include "base/http/pool_work.hpp"
@@ -26,12 +28,14 @@ class HttpServer::Loop {
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
 
-  // Once both have stopped nothing resumes a connection, so the members can go in any state.
+  // Once all have stopped nothing resumes a connection, so the members can go in any state.
   ~Loop() {
     stopping_ = true;
     lanes_.stop();
-    pool_.stop();
-    pool_.join();
+    for (asio::thread_pool* pool : {&pool_, &quick_pool_}) {
+      pool->stop();
+      pool->join();
+    }
     for (Port& port : ports_) hang_up(port.acceptor.native_handle());
   }
 
@@ -43,6 +47,7 @@ class HttpServer::Loop {
                                             .endpoint = {.handler = std::move(handler),
                                                          .lanes = &lanes_,
                                                          .pool = &pool_,
+                                                         .quick_pool = &quick_pool_,
                                                          .log = log_.get(),
                                                          .tls = tls,
                                                          .stopping = &stopping_},
@@ -116,6 +121,8 @@ class HttpServer::Loop {
   /// It accepts all connections.
   asio::io_context& io_ = lanes_.first().io;
   asio::thread_pool pool_{4};
+  /// More threads than free cores would only take turns, and wake more often.
+  asio::thread_pool quick_pool_{std::clamp(std::thread::hardware_concurrency(), 2U, 5U) - 1};
   std::list<Port> ports_;
   std::list<Task<>> connections_;
 };

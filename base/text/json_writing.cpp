@@ -2,6 +2,8 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "base/text/text.hpp"
+
 namespace lazuli {
 
 void append_json_string(std::string& out, std::string_view text) {
@@ -12,7 +14,7 @@ void append_json_string(std::string& out, std::string_view text) {
                                          letter == '"' || letter == '\\');
   }
   if (special == 0) {
-    (out += '"').append(text).push_back('"');
+    append_all(out, "\"", text, "\"");
   } else {
     out += boost::json::serialize(boost::json::string_view(text));
   }

@@ -27,11 +27,22 @@ constexpr char to_lower(char letter) {
 }
 std::string to_lower(std::string_view text);
 namespace detail {
-/// For two texts of one size.
+/// For two texts of one size, which is not 0.
 bool same_letters(std::string_view left, std::string_view right);
 }  // namespace detail
 inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && detail::same_letters(left, right);
+  return left.size() == right.size() && (left.empty() || detail::same_letters(left, right));
+}
+
+/// Appends texts, of which none may point into `out`. It makes room once for all of them.
+template <class... Texts>
+[[gnu::always_inline]] inline void append_all(std::string& out, const Texts&... texts) {
+  [&out](const auto... views) __attribute__((always_inline)) {
+    const std::size_t start = out.size();
+    out.append((views.size() + ...), '\0');
+    char* room = &out[start];
+    ((room += views.copy(room, views.size())), ...);
+  }(std::string_view(texts)...);
 }
 
 constexpr std::string_view trim(std::string_view text) {

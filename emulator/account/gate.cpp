@@ -6,6 +6,11 @@
 #include "emulator/queue/queue_service.hpp"
 
 namespace lazuli {
+namespace {
+
+constexpr std::size_t kUsualCallsInACommit = 32;
+
+}  // namespace
 
 std::unique_ptr<Disturbance> Gate::foresee(CallHead call) {
   const std::scoped_lock lock(mutex_);
@@ -53,6 +58,8 @@ Gate::Obstacle Gate::clear_way(Service service, std::string_view resource) {
 
 void Gate::defer(const CallFacts& facts, std::unique_ptr<CallRecord> record) {
   if (open_commit_ == nullptr) open_commit_ = std::make_shared<Commit>();
+  // Growing would move each call's texts several times.
+  if (open_commit_->calls.size() == 1) open_commit_->calls.reserve(kUsualCallsInACommit);
   open_commit_->calls.push_back(
       {.facts = facts,
        .resource = std::string(facts.head.resource),

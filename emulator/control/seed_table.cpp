@@ -27,8 +27,7 @@ Entity read_entity(const Node& node) {
   std::string json = "{";
   for (const Node& value : node.children) append_member(json, value.key, value.text());
   for (const Node& value : node.children) {
-    append_member(json, value.key + "@odata.type",
-                  kEdmTypeNames.at(static_cast<std::size_t>(implied_type(value))));
+    append_member(json, value.key + "@odata.type", name_of(implied_type(value)));
   }
   close_json(json, '}');
   Result<ParsedEntity> parsed = parse_entity(json);

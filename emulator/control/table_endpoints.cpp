@@ -15,9 +15,7 @@ namespace {
 
 namespace json = boost::json;
 
-std::string_view type_name(EdmType type) {
-  return cut(kEdmTypeNames.at(static_cast<std::size_t>(type)), '.').second;
-}
+std::string_view type_name(EdmType type) { return cut(name_of(type), '.').second; }
 
 struct ValueWriter {
   std::string operator()(const std::string& text) const { return text; }
@@ -36,7 +34,7 @@ struct ValueWriter {
 json::object describe_entity(const Entity& entity, const Preview& preview, std::size_t& bytes) {
   constexpr std::size_t kOverhead = 100;
   json::array properties;
-  for (const Property& property : entity.properties) {
+  for (const Property& property : entity.properties.list()) {
     const std::string whole = std::visit(ValueWriter{}, property.value);
     const std::string_view text = preview.of(whole);
     json::object out{

@@ -7,6 +7,7 @@
 #include <boost/mp11/algorithm.hpp>
 
 #include "base/text/json_writing.hpp"
+#include "base/text/text.hpp"
 #include "emulator/core/documents.hpp"
 
 // A record's document is JSON with the fields of its struct. Only `documents.cpp` files need this.
@@ -67,7 +68,9 @@ struct Codec {
       into += '{';
       boost::mp11::mp_for_each<DescribedFields<T>>([&](auto field) {
         if (is_unset(value.*field.pointer)) return;
-        lazuli::encode((into += '"').append(field.name).append("\":"), value.*field.pointer);
+        constexpr std::string_view kName = decltype(field)::name;
+        append_all(into, "\"", kName, "\":");
+        lazuli::encode(into, value.*field.pointer);
         into += ',';
       });
       close_json(into, '}');

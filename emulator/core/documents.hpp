@@ -75,7 +75,7 @@ std::string to_document(const MessageRecord& record);
 template <>
 MessageRecord from_document(std::string_view document, Loading& loading);
 
-// An entity is in Azure's own JSON, and comes back as a `StoredEntity`.
+// Nor is an entity, which comes back as a `StoredEntity`.
 template <>
 std::string to_document(const EntityRecord& record);
 template <>

@@ -54,11 +54,15 @@ class SortedBlocks {
             .slot = static_cast<std::size_t>(item - block->begin())};
   }
 
-  /// The same, and quicker if that is in the block of `hint`, which may be spoilt.
+  /// The same, and quicker if that follows `hint` or is in its block. The hint may be spoilt.
   template <class IsBefore>
   [[nodiscard]] Place seek_near(Place hint, IsBefore is_before) const {
     if (hint.block >= blocks_.size()) return seek(is_before);
     const Block& block = blocks_[hint.block];
+    if (hint.slot < block.size() && is_before(block[hint.slot])) {
+      const Place next = after(hint);
+      if (at(next) == nullptr || !is_before(*at(next))) return next;
+    }
     if (!is_before(block.front()) || is_before(block.back())) return seek(is_before);
     const auto item = std::ranges::partition_point(block, is_before);
     return {.block = hint.block, .slot = static_cast<std::size_t>(item - block.begin())};

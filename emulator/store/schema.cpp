@@ -7,6 +7,7 @@
 
 #include "base/os/folder.hpp"
 #include "emulator/core/documents.hpp"
+#include "emulator/store/grouped_rows.hpp"
 
 namespace lazuli {
 namespace {
@@ -140,10 +141,15 @@ void read_rows(sqlite::Database& database, int format, std::string_view table,
   while (erasures.next_row()) erased_through[erasures.number(0)] = erasures.number(1);
   sqlite::Statement rows(database,
                          fmt::format("SELECT key, parent, document FROM {}", table).c_str());
+  const bool is_in_groups = table == name_of(kGroupedKind);
   while (rows.next_row()) {
     const auto erased = erased_through.find(rows.number(1));
-    if (erased == erased_through.end() || rows.number(0) > erased->second)
+    if (erased != erased_through.end() && rows.number(0) <= erased->second) continue;
+    if (is_in_groups) {
+      read_group(rows.number(0), rows.number(1), rows.text(2), reader);
+    } else {
       reader(rows.number(0), rows.number(1), rows.text(2));
+    }
   }
 }
 

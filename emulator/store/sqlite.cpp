@@ -30,7 +30,7 @@ Database::Database(const std::string& vfs) : Database("store", vfs.c_str()) {
   sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 0");
   // Pages that leave the cache before their commit are written one by one.
-  execute("PRAGMA cache_spill = 2048");
+  execute("PRAGMA cache_size = 2048");
 }
 
 void Database::execute(const char* sql) {
@@ -48,6 +48,8 @@ bool Database::checkpoint() {
                                                  &frames, &copied));
   return frames >= 0 && frames == copied;
 }
+
+void Database::drop_cache() { sqlite3_db_release_memory(handle_.get()); }
 
 std::string Database::image() const {
   sqlite3_int64 size = 0;

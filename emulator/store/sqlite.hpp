@@ -73,6 +73,8 @@ class Database {
                  std::span<char> into);
   /// Copies as much of the log into the database as readers allow; true if that is all of it.
   [[nodiscard]] bool checkpoint();
+  /// Gives back the memory of the pages that it has at hand.
+  void drop_cache();
   /// The bytes of its file.
   [[nodiscard]] std::string image() const;
 

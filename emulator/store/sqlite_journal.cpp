@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/invariant.hpp"
+#include "emulator/store/grouped_rows.hpp"
 #include "emulator/store/schema.hpp"
 #include "emulator/store/upkeep.hpp"
 #include "lazuli/errors.hpp"
@@ -187,8 +188,11 @@ class SqliteJournal final : public Journal {
 
   void write(std::span<const Change> changes) {
     while (!changes.empty()) {
-      const std::size_t count = begins_with_run(changes) ? kRun : 1;
-      if (count == kRun) {
+      std::size_t count = 1;
+      if (is_grouped(changes.front())) {
+        count = grouped_rows().write(changes);
+      } else if (begins_with_run(changes)) {
+        count = kRun;
         write_run(changes.first(kRun));
       } else {
         write(changes.front());
@@ -228,6 +232,12 @@ class SqliteJournal final : public Journal {
     }
   }
 
+  GroupedRows& grouped_rows() {
+    if (grouped_rows_) return *grouped_rows_;
+    Table& rows = table(kGroupedKind);
+    return grouped_rows_.emplace(storage_.database, rows.put, rows.erase);
+  }
+
   Table& table(RecordKind kind) {
     std::optional<Table>& slot = tables_.at(static_cast<std::size_t>(kind));
     if (slot) return *slot;
@@ -253,6 +263,7 @@ class SqliteJournal final : public Journal {
   /// They are held here until the store is accepted, so that a refused one loses none.
   std::unordered_map<std::int64_t, PiecePtr> loaded_pieces_;
   std::array<std::optional<Table>, kRecordKindNames.size()> tables_;
+  std::optional<GroupedRows> grouped_rows_;
   /// Null until the store is accepted.
   std::unique_ptr<Upkeep> upkeep_;
   /// The next commit is to be as small as it can.

@@ -110,6 +110,7 @@ void Upkeep::tidy() noexcept {
       if (storage_.frames > kShortLog) checkpoint();
       const std::scoped_lock writer(storage_.mutex);
       storage_.files.trim_log(storage_.frames);
+      storage_.database.drop_cache();
     }
     return;
   } catch (const std::exception&) {

@@ -8,7 +8,7 @@
 #include "base/text/json_writing.hpp"
 #include "emulator/table/values.hpp"
 
-// An entity in Azure's JSON, which is also its form in the store and in seed files.
+// An entity in Azure's JSON, which is also its form in seed files.
 namespace lazuli {
 
 /// How much a response says about types and addresses: its `odata=` level.
@@ -20,7 +20,8 @@ struct ParsedEntity {
   bool has_keys = false;
 };
 
-/// Leaves out null properties and annotations. It checks the text, and not Azure's limits.
+/// Leaves out null properties, annotations and the timestamp. It checks the text, and not Azure's
+/// limits.
 Result<ParsedEntity> parse_entity(std::string_view text);
 
 /// Appends `"name":"text",`.

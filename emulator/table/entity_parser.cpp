@@ -1,12 +1,15 @@
 #include <algorithm>
 #include <boost/json/basic_parser_impl.hpp>
+#include <functional>
 #include <limits>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "base/invariant.hpp"
 #include "base/text/text.hpp"
 #include "emulator/table/entity_json.hpp"
+#include "emulator/table/packed_properties.hpp"
 
 namespace lazuli {
 namespace {
@@ -49,12 +52,13 @@ struct Gatherer {
   static bool on_comment_part(Text /*text*/, Code& /*code*/) { return true; }
   static bool on_comment(Text /*text*/, Code& /*code*/) { return true; }
 
-  bool on_key_part(Text part, std::size_t /*size*/, Code& /*code*/) { return add(next.name, part); }
-  bool on_key(Text part, std::size_t /*size*/, Code& /*code*/) { return add(next.name, part); }
-  bool on_string_part(Text part, std::size_t /*size*/, Code& /*code*/) {
-    return add(next.text, part);
+  bool on_key_part(Text part, std::size_t /*size*/, Code& /*code*/) { return add(part); }
+  bool on_key(Text part, std::size_t /*size*/, Code& /*code*/) {
+    name = ending_with(part);
+    return true;
   }
-  bool on_number_part(Text part, Code& /*code*/) { return add(next.text, part); }
+  bool on_string_part(Text part, std::size_t /*size*/, Code& /*code*/) { return add(part); }
+  bool on_number_part(Text part, Code& /*code*/) { return add(part); }
 
   bool on_string(Text part, std::size_t /*size*/, Code& /*code*/) {
     return end(Member::Form::string, part);
@@ -73,42 +77,53 @@ struct Gatherer {
   }
   bool on_null(Code& /*code*/) { return end(Member::Form::null, {}); }
 
-  /// For a document of this size.
-  void clear(std::size_t size) {
-    if (letters.size() < size || letters.size() > std::max(size, kRoomKept))
-      letters = std::string(size, '\0');
-    used = 0;
-    next = {};
+  void begin(std::string_view document) {
+    if (letters.size() < document.size() || letters.size() > std::max(document.size(), kRoomKept))
+      letters = std::string(document.size(), '\0');
+    source = document;
+    used = gathered = 0;
+    name = {};
     values.clear();
     types.clear();
   }
 
   /// The parts of one text come one after another.
-  bool add(std::string_view& text, Text part) {
+  bool add(Text part) {
     invariant(part.size() <= letters.size() - used, "no text is longer than its JSON");
-    const std::size_t start = used - text.size();
     used += part.copy(&letters[used], part.size());
-    text = {&letters[start], used - start};
+    gathered += part.size();
     return true;
   }
 
+  /// A text without escapes comes in one part, which lies in the source and needs no copy.
+  std::string_view ending_with(Text part) {
+    const std::less_equal<> in_order;
+    if (gathered == 0 && in_order(source.data(), part.data()) &&
+        in_order(part.data() + part.size(), source.data() + source.size()))
+      return {part.data(), part.size()};
+    add(part);
+    return {&letters[used - gathered], std::exchange(gathered, 0)};
+  }
+
   bool end(Member::Form form, Text part) {
-    add(next.text, part);
-    next.form = form;
-    if (next.name.ends_with(kTypeSuffix)) {
-      next.name.remove_suffix(kTypeSuffix.size());
-      types.push_back(next);
-    } else if (form != Member::Form::null && !next.name.starts_with("odata.")) {
-      values.push_back(next);
+    const bool is_type = name.ends_with(kTypeSuffix);
+    if (is_type || (form != Member::Form::null && !name.starts_with("odata."))) {
+      Member& member = (is_type ? types : values).emplace_back();
+      member.name = {name.data(), name.size() - (is_type ? kTypeSuffix.size() : 0)};
+      member.text = ending_with(part);
+      member.form = form;
     }
-    next = {};
+    gathered = 0;
     return true;
   }
 
   /// What the members' views point into.
+  std::string_view source;
   std::string letters;
   std::size_t used = 0;
-  Member next;
+  /// Of those, the ones of the text that is being read.
+  std::size_t gathered = 0;
+  std::string_view name;
   std::vector<Member> values;
   /// Under the names of the properties that they annotate.
   std::vector<Member> types;
@@ -120,83 +135,92 @@ json::parse_options flat_only() {
   return options;
 }
 
-EdmType implied_type(const Member& member) {
-  if (member.form == Member::Form::string) return EdmType::string;
-  if (member.form == Member::Form::boolean) return EdmType::boolean;
-  return parse_number<std::int32_t>(member.text) ? EdmType::int32 : EdmType::real;
-}
+/// Turns the members into an entity.
+class Assembler {
+ public:
+  Result<ParsedEntity> assemble(const Gatherer& members) {
+    ParsedEntity parsed;
+    bool has_partition = false;
+    bool has_row = false;
+    properties_.clear();
+    values_.clear();
+    values_.reserve(members.values.size());
+    for (const Member& member : members.values) {
+      if (member.name == kTimestamp) continue;
+      PropertyView& property = properties_.emplace_back();
+      if (const Result<> valid = read(member, members.types, property); !valid)
+        return valid.error();
+      const bool is_row = member.name == kRowKey;
+      if (!is_row && member.name != kPartitionKey) continue;
+      if (std::exchange(is_row ? has_row : has_partition, true))
+        return Error(errors::kDuplicatePropertiesSpecified).with("Property", member.name);
+      if (property.type != EdmType::string)
+        return invalid_input("The value of " + cited(member.name) + " is not a string.");
+      (is_row ? parsed.entity.row_key : parsed.entity.partition_key) += member.text;
+      properties_.pop_back();
+    }
+    parsed.entity.properties = PackedProperties::pack(properties_);
+    parsed.has_keys = has_partition && has_row;
+    return parsed;
+  }
 
-Result<PropertyValue> read_value(const Member& member, const std::vector<Member>& types) {
-  EdmType type = implied_type(member);
-  const auto annotation = std::ranges::find(types, member.name, &Member::name);
-  if (annotation != types.end() && annotation->form != Member::Form::null) {
-    const auto* known = std::ranges::find(kEdmTypeNames, annotation->text);
-    if (known == kEdmTypeNames.end()) {
-      return invalid_input("The type " + cited(annotation->text) + " of " + cited(member.name) +
-                           " is not one of the Table service's.");
+ private:
+  Result<> read(const Member& member, const std::vector<Member>& types, PropertyView& property) {
+    const auto annotation = std::ranges::find(types, member.name, &Member::name);
+    const bool is_quoted = member.form == Member::Form::string;
+    EdmType type = is_quoted ? EdmType::string : EdmType::boolean;
+    if (annotation != types.end() && annotation->form != Member::Form::null) {
+      const auto* known = std::ranges::find(kEdmTypeNames, annotation->text);
+      if (known == kEdmTypeNames.end()) {
+        return invalid_input("The type " + cited(annotation->text) + " of " + cited(member.name) +
+                             " is not one of the Table service's.");
+      }
+      type = static_cast<EdmType>(known - kEdmTypeNames.begin());
+    } else if (member.form == Member::Form::number) {
+      type = parse_number<std::int32_t>(member.text) ? EdmType::int32 : EdmType::real;
     }
-    type = static_cast<EdmType>(known - kEdmTypeNames.begin());
+    property.name = member.name;
+    property.type = type;
+    if (is_quoted && type == EdmType::string) {
+      property.bytes = member.text;
+      return Done{};
+    }
+    const bool needs_quotes = type == EdmType::string || type >= EdmType::date_time;
+    if (is_quoted || !needs_quotes) {
+      if (const auto& value = values_.emplace_back(parse_value(type, member.text))) {
+        property.bytes = bytes_of(*value);
+        return Done{};
+      }
+    }
+    return invalid_input("The value of " + cited(member.name) + " is not a valid " +
+                         std::string(name_of(type)) + ".");
   }
-  const bool needs_quotes = type == EdmType::string || type >= EdmType::date_time;
-  if (!needs_quotes || member.form == Member::Form::string) {
-    if (auto value = parse_value(type, member.text)) return *std::move(value);
-  }
-  return invalid_input("The value of " + cited(member.name) + " is not a valid " +
-                       std::string(kEdmTypeNames.at(static_cast<std::size_t>(type))) + ".");
-}
 
-Result<ParsedEntity> assemble(const Gatherer& members) {
-  ParsedEntity parsed;
-  Entity& entity = parsed.entity;
-  bool has_partition = false;
-  bool has_row = false;
-  const auto own = std::ranges::count_if(members.values, [](const Member& member) {
-    return member.name != kPartitionKey && member.name != kRowKey && member.name != kTimestamp;
-  });
-  entity.properties.reserve(static_cast<std::size_t>(own));
-  for (const Member& member : members.values) {
-    if (member.name == kTimestamp) {
-      entity.timestamp = parse_date_time(member.text).value_or(DateTime{});
-      continue;
-    }
-    auto value = read_value(member, members.types);
-    if (!value) return value.error();
-    const bool is_row = member.name == kRowKey;
-    if (!is_row && member.name != kPartitionKey) {
-      Property& property = entity.properties.emplace_back();
-      property.name = member.name;
-      property.value = std::move(*value);
-      continue;
-    }
-    if (std::exchange(is_row ? has_row : has_partition, true))
-      return Error(errors::kDuplicatePropertiesSpecified).with("Property", member.name);
-    if (type_of(*value) != EdmType::string)
-      return invalid_input("The value of " + cited(member.name) + " is not a string.");
-    (is_row ? entity.row_key : entity.partition_key) = std::get<std::string>(std::move(*value));
-  }
-  parsed.has_keys = has_partition && has_row;
-  return parsed;
-}
+  /// They point into the members and into `values_`, which has room for all from the start.
+  std::vector<PropertyView> properties_;
+  std::vector<std::optional<PropertyValue>> values_;
+};
 
 }  // namespace
 
 Result<ParsedEntity> parse_entity(std::string_view text) {
   text = trim(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
   if (!text.starts_with('{')) return invalid_input("An entity has to be a JSON object.");
-  // Kept for the room in its vectors, which a batch would otherwise allocate a hundred times.
+  // Kept for the room in their vectors, which a batch would otherwise allocate a hundred times.
   thread_local json::basic_parser<Gatherer> parser(flat_only());
+  thread_local Assembler assembler;
   parser.reset();
-  parser.handler().clear(text.size());
+  parser.handler().begin(text);
   json::error_code code;
   const std::size_t read = parser.write_some(false, text.data(), text.size(), code);
   if (code == json::error::object_too_large) return errors::kTooManyProperties;
   if (code == json::error::too_deep) {
-    return invalid_input("The value of " + cited(parser.handler().next.name) +
+    return invalid_input("The value of " + cited(parser.handler().name) +
                          " is an object or an array, which a property cannot be.");
   }
   if (code || read != text.size())
     return invalid_input("The JSON is not valid at byte " + std::to_string(read) + ".");
-  return assemble(parser.handler());
+  return assembler.assemble(parser.handler());
 }
 
 }  // namespace lazuli

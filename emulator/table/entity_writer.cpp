@@ -1,19 +1,17 @@
 #include <cmath>
 
 #include "base/crypto.hpp"
+#include "base/text/text.hpp"
 #include "emulator/table/entity_json.hpp"
+#include "emulator/table/packed_properties.hpp"
 
 namespace lazuli {
 namespace {
 
-void append_quoted(std::string& out, std::string_view plain) {
-  out += '"';
-  out += plain;
-  out += '"';
-}
+void append_quoted(std::string& out, std::string_view plain) { append_all(out, "\"", plain, "\""); }
 
 struct ValueWriter {
-  void operator()(const std::string& text) const { append_json_string(out, text); }
+  void operator()(std::string_view text) const { append_json_string(out, text); }
   void operator()(bool flag) const { out += flag ? "true" : "false"; }
   void operator()(std::int32_t number) const { append_number(out, number); }
   void operator()(std::int64_t number) const {
@@ -34,32 +32,29 @@ struct ValueWriter {
   }
   void operator()(DateTime time) const { append_quoted(out, DateTimeText(time).view()); }
   void operator()(const Guid& guid) const { append_quoted(out, guid.text()); }
-  void operator()(const Binary& binary) const { append_quoted(out, to_base64(binary.bytes)); }
+  void operator()(BinaryView binary) const { append_quoted(out, to_base64(binary.bytes)); }
 
   std::string& out;
 };
 
 /// Whether JSON's own types would say something else.
-bool needs_annotation(const PropertyValue& value) {
-  if (const auto* number = std::get_if<double>(&value)) return !std::isfinite(*number);
-  return type_of(value) >= EdmType::int64;
+bool needs_annotation(const PropertyView& property) {
+  if (property.type == EdmType::real) return !std::isfinite(property.as<double>());
+  return property.type >= EdmType::int64;
 }
 
 // A stored property's name is an identifier, with nothing to escape.
-void append_property(std::string& out, std::string_view name, const PropertyValue& value,
-                     MetadataLevel level) {
-  if (level != MetadataLevel::none && needs_annotation(value)) {
-    (out += '"').append(name).append(R"(@odata.type":")");
-    out.append(kEdmTypeNames[value.index()]).append("\",");
-  }
-  (out += '"').append(name).append("\":");
-  std::visit(ValueWriter{out}, value);
+void append_property(std::string& out, const PropertyView& property, MetadataLevel level) {
+  if (level != MetadataLevel::none && needs_annotation(property))
+    append_all(out, "\"", property.name, R"(@odata.type":")", name_of(property.type), "\",");
+  append_all(out, "\"", property.name, "\":");
+  property.visit(ValueWriter{out});
   out += ',';
 }
 
 void append_timestamp(std::string& out, const DateTimeText& timestamp, MetadataLevel level) {
   if (level == MetadataLevel::full) out += R"("Timestamp@odata.type":"Edm.DateTime",)";
-  out.append(R"("Timestamp":")").append(timestamp.view()).append("\",");
+  append_all(out, R"("Timestamp":")", timestamp.view(), "\",");
 }
 
 }  // namespace
@@ -71,17 +66,17 @@ void append_member(std::string& out, std::string_view name, std::string_view tex
 }
 
 void append_etag(std::string& out, const DateTimeText& timestamp) {
-  timestamp.append_tag(out += R"("odata.etag":"W/\")");
-  out += R"(\"",)";
+  timestamp.append_tag(out, R"("odata.etag":"W/\")", R"(\"",)");
 }
 
 void append_members(std::string& out, const Entity& entity, const DateTimeText& timestamp,
                     MetadataLevel level, std::span<const std::string_view> selection) {
+  const PackedProperties properties(entity.properties);
   if (selection.empty()) {
     append_json_string(out += R"("PartitionKey":)", entity.partition_key);
     append_json_string(out += R"(,"RowKey":)", entity.row_key);
     append_timestamp(out += ',', timestamp, level);
-    for (const auto& [name, value] : entity.properties) append_property(out, name, value, level);
+    for (const PropertyView& property : properties) append_property(out, property, level);
   }
   for (const std::string_view name : selection) {
     if (name == kPartitionKey) {
@@ -90,8 +85,8 @@ void append_members(std::string& out, const Entity& entity, const DateTimeText& 
       append_member(out, name, entity.row_key);
     } else if (name == kTimestamp) {
       append_timestamp(out, timestamp, level);
-    } else if (const PropertyValue* value = entity.find(name)) {
-      append_property(out, name, *value, level);
+    } else if (const auto property = properties.find(name)) {
+      append_property(out, *property, level);
     } else {
       append_json_string(out, name);
       out += ":null,";

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <compare>
 
-#include "emulator/table/values.hpp"
+#include "emulator/table/packed_properties.hpp"
 
 namespace lazuli {
 namespace {
@@ -11,13 +11,13 @@ namespace {
 using Order = std::partial_ordering;
 
 struct Comparer {
-  Order operator()(const std::string& value, const std::string& literal) const {
+  Order operator()(std::string_view value, const std::string& literal) const {
     return compare_text(value, literal);
   }
   Order operator()(const Guid& value, const Guid& literal) const {
     return value.text() <=> literal.text();
   }
-  Order operator()(const Binary& value, const Binary& literal) const {
+  Order operator()(BinaryView value, const Binary& literal) const {
     return value.bytes <=> literal.bytes;
   }
   template <class T>
@@ -45,9 +45,13 @@ bool holds(const Filter& comparison, const Entity& entity) {
       order = entity.timestamp <=> std::get<DateTime>(comparison.literal);
       break;
     case Filter::Field::property: {
-      const PropertyValue* value = entity.find(comparison.property);
-      if (value == nullptr) return false;  // Even for `ne`.
-      order = std::visit(Comparer{}, *value, comparison.literal);
+      const auto property = PackedProperties(entity.properties).find(comparison.property);
+      if (!property) return false;  // Even for `ne`.
+      order = std::visit(
+          [&](const auto& literal) {
+            return property->visit([&](const auto& value) { return Comparer{}(value, literal); });
+          },
+          comparison.literal);
     }
   }
   if (std::is_lt(order)) return (comparison.outcomes & Filter::less) != 0;

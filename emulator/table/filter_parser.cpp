@@ -84,8 +84,8 @@ class Parser {
   [[nodiscard]] Token literal(EdmType type, std::optional<PropertyValue> value,
                               std::string_view spelling) const {
     if (!value) {
-      fail("Unrecognized " + cited(kEdmTypeNames.at(static_cast<std::size_t>(type))) + " literal " +
-           cited(spelling) + " in " + cited(text_) + ".");
+      fail("Unrecognized " + cited(name_of(type)) + " literal " + cited(spelling) + " in " +
+           cited(text_) + ".");
     }
     return {.kind = Token::Kind::literal, .value = *std::move(value)};
   }

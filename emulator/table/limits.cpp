@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <boost/nowide/utf/utf.hpp>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "base/text/text.hpp"
-#include "emulator/table/values.hpp"
+#include "emulator/table/packed_properties.hpp"
 
 namespace lazuli {
 namespace {
@@ -23,18 +24,37 @@ constexpr std::size_t kLongestName = 255;
 constexpr DateTime kEarliest = std::chrono::sys_days(std::chrono::year(1601) / 1 / 1);
 constexpr DateTime kTooLate = std::chrono::sys_days(std::chrono::year(10'000) / 1 / 1);
 
-/// The bytes of the types whose size is fixed, by `EdmType`.
-constexpr auto kFixedSizes = std::to_array<std::size_t>({0, 1, 4, 8, 8, 8, 16, 0});
-
 constexpr bool is_letter(char letter) { return is_lower(to_lower(letter)); }
-constexpr bool is_ascii(char letter) { return static_cast<unsigned char>(letter) < 0x80; }
+
+/// What a byte is good for, as bits.
+enum Use : std::uint8_t { in_name = 1, in_key = 2, as_ascii = 4 };
+
+constexpr auto kUses = [] {
+  std::array<std::uint8_t, 256> uses{};
+  for (std::size_t byte = 0; byte < uses.size(); ++byte) {
+    const auto letter = static_cast<char>(byte);
+    const bool fits_name = is_letter(letter) || is_digit(letter) || letter == '_' || byte >= 0x80;
+    const bool fits_key = byte >= 0x20 && byte != 0x7F && letter != '/' && letter != '\\' &&
+                          letter != '#' && letter != '?';
+    uses.at(byte) = static_cast<std::uint8_t>((fits_name ? in_name : 0) | (fits_key ? in_key : 0) |
+                                              (byte < 0x80 ? as_ascii : 0));
+  }
+  return uses;
+}();
+
+/// What all bytes of `text` are good for.
+std::uint8_t uses_of(std::string_view text) {
+  std::uint8_t uses = in_name | in_key | as_ascii;
+  for (const char letter : text) uses &= kUses[static_cast<unsigned char>(letter)];
+  return uses;
+}
 
 /// Absent if `text` is not UTF-8.
 std::optional<std::size_t> utf16_length(std::string_view text) {
   namespace utf = boost::nowide::utf;
   std::uint8_t all_bits = 0;
   for (const char letter : text) all_bits |= static_cast<std::uint8_t>(letter);
-  if (is_ascii(static_cast<char>(all_bits))) return text.size();
+  if (all_bits < 0x80) return text.size();
   std::size_t units = 0;
   for (const char* next = text.begin(); next != text.end();) {
     const utf::code_point point = utf::utf_traits<char>::decode(next, text.end());
@@ -49,56 +69,52 @@ Error value_out_of_range(std::string_view name, std::string_view value) {
                                                     cited(value) + " is out of range.");
 }
 
-bool has_forbidden_letter(std::string_view key) {
-  unsigned char before = 0;
-  for (const char letter : key) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool is_control = byte < 0x20 || byte == 0x7F || (before == 0xC2 && byte < 0xA0);
-    if (is_control || byte == '/' || byte == '\\' || byte == '#' || byte == '?') return true;
-    before = byte;
-  }
-  return false;
+/// U+0080 to U+009F.
+bool has_high_control(std::string_view text) {
+  return std::ranges::adjacent_find(text, [](char first, char second) {
+           return first == '\xC2' && static_cast<unsigned char>(second) < 0xA0;
+         }) != text.end();
 }
 
 /// These give the size that Azure counts.
 Result<std::size_t> measure_key(std::string_view name, std::string_view key) {
-  const std::optional<std::size_t> length = utf16_length(key);
-  if (!length || has_forbidden_letter(key)) return value_out_of_range(name, key);
+  const std::uint8_t uses = uses_of(key);
+  const bool is_ascii = (uses & as_ascii) != 0;
+  const std::optional<std::size_t> length = is_ascii ? key.size() : utf16_length(key);
+  if (!length || (uses & in_key) == 0 || (!is_ascii && has_high_control(key)))
+    return value_out_of_range(name, key);
   if (*length > kLongestKey) return Error(errors::kPropertyValueTooLarge).with("Property", name);
   return 2 * *length;
 }
 
 Result<std::size_t> measure_name(std::string_view name) {
-  const std::optional<std::size_t> length = utf16_length(name);
-  const auto allowed = [](char letter) {
-    return is_letter(letter) || is_digit(letter) || letter == '_' || !is_ascii(letter);
-  };
-  if (!length || name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, allowed))
+  const std::uint8_t uses = uses_of(name);
+  const std::optional<std::size_t> length =
+      (uses & as_ascii) != 0 ? name.size() : utf16_length(name);
+  if (!length || name.empty() || is_digit(name.front()) || (uses & in_name) == 0)
     return Error(errors::kPropertyNameInvalid).with("Property", cited(name));
   if (*length > kLongestName) return errors::kPropertyNameTooLong;
   return 8 + (2 * *length);
 }
 
-Result<std::size_t> measure_value(const Property& property) {
-  std::size_t size = 0;
-  if (const auto* text = std::get_if<std::string>(&property.value)) {
-    const std::optional<std::size_t> length = utf16_length(*text);
+Result<std::size_t> measure_value(const PropertyView& property) {
+  std::size_t size = property.value_payload();
+  if (property.type == EdmType::string) {
+    const std::optional<std::size_t> length = utf16_length(property.bytes);
     if (!length) return invalid_input("The value of " + cited(property.name) + " is not UTF-8.");
     size = 2 * *length;
-  } else if (const auto* binary = std::get_if<Binary>(&property.value)) {
-    size = binary->bytes.size();
-  } else {
-    const auto* time = std::get_if<DateTime>(&property.value);
-    if (time != nullptr && (*time < kEarliest || *time >= kTooLate))
-      return value_out_of_range(property.name, *time < kEarliest ? "before 1601" : "after 9999");
-    const auto* guid = std::get_if<Guid>(&property.value);
-    if (guid != nullptr && parse_value(EdmType::guid, guid->text()) != property.value)
-      return invalid_input("The value of " + cited(property.name) + " is not a lower-case GUID.");
-    return kFixedSizes.at(property.value.index());
+  } else if (property.type == EdmType::date_time) {
+    const DateTime time{DateTime::duration(property.as<std::int64_t>())};
+    if (time < kEarliest || time >= kTooLate)
+      return value_out_of_range(property.name, time < kEarliest ? "before 1601" : "after 9999");
+  } else if (property.type == EdmType::guid &&
+             parse_value(EdmType::guid, property.bytes) != property.value()) {
+    return invalid_input("The value of " + cited(property.name) + " is not a lower-case GUID.");
   }
   if (size > kLargestValue)
     return Error(errors::kPropertyValueTooLarge).with("Property", property.name);
-  return 4 + size;
+  const bool has_length = property.type == EdmType::string || property.type == EdmType::binary;
+  return size + (has_length ? 4 : 0);
 }
 
 Result<std::size_t> measure_keys(const Entity& entity) {
@@ -131,13 +147,15 @@ Result<> check_entity(const Entity& entity) {
   if (!keys) return keys.error();
   if (entity.properties.size() > kMostProperties) return errors::kTooManyProperties;
   std::size_t size = *keys;
-  for (const Property& property : entity.properties) {
+  boost::container::static_vector<std::string_view, kMostProperties> names;
+  for (const PropertyView& property : PackedProperties(entity.properties)) {
     const auto name = measure_name(property.name);
     if (!name) return name.error();
     if (property.name == kPartitionKey || property.name == kRowKey || property.name == kTimestamp ||
-        entity.find(property.name) != &property.value) {
+        std::ranges::find(names, property.name) != names.end()) {
       return Error(errors::kDuplicatePropertiesSpecified).with("Property", property.name);
     }
+    names.push_back(property.name);
     const auto value = measure_value(property);
     if (!value) return value.error();
     size += *name + *value;
@@ -147,12 +165,13 @@ Result<> check_entity(const Entity& entity) {
 }
 
 std::size_t payload_of(const Entity& entity) {
-  std::size_t size = entity.partition_key.size() + entity.row_key.size();
-  for (const auto& [name, value] : entity.properties) {
-    size += name.size() + kFixedSizes.at(value.index());
-    if (const auto* text = std::get_if<std::string>(&value)) size += text->size();
-    if (const auto* binary = std::get_if<Binary>(&value)) size += binary->bytes.size();
-  }
+  return entity.partition_key.size() + entity.row_key.size() +
+         PackedProperties(entity.properties).payload();
+}
+
+std::size_t payload_of(const EntityPage& page) {
+  std::size_t size = 0;
+  for (const EntityPtr& entity : page.entities) size += payload_of(*entity);
   return size;
 }
 

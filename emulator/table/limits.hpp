@@ -19,7 +19,6 @@ Result<> check_entity(const Entity& entity);
 
 /// The bytes of its keys, and of its properties' names and values.
 std::size_t payload_of(const Entity& entity);
-/// For a page that a table gave.
 std::size_t payload_of(const EntityPage& page);
 
 Error too_many_changes();

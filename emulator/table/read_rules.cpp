@@ -6,7 +6,7 @@
 #include "base/text/text.hpp"
 #include "emulator/table/filter.hpp"
 #include "emulator/table/key_space.hpp"
-#include "emulator/table/stored_entity.hpp"
+#include "emulator/table/limits.hpp"
 #include "emulator/table/table.hpp"
 
 namespace lazuli {
@@ -49,7 +49,7 @@ class Scan {
       }
       if (!matches) continue;
       page.entities.push_back(entity);
-      bytes += StoredEntity::of(*entity).payload();
+      bytes += payload_of(*entity);
     }
     return page;
   }

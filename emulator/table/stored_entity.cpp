@@ -1,10 +1,10 @@
 #include "emulator/table/stored_entity.hpp"
 
 #include <cstring>
-#include <utility>
 
 #include "emulator/table/entity_json.hpp"
 #include "emulator/table/limits.hpp"
+#include "emulator/table/packed_properties.hpp"
 
 namespace lazuli {
 namespace {
@@ -13,28 +13,19 @@ constexpr std::size_t kLargestWithJson = 2048;
 
 }  // namespace
 
-StoredEntity::StoredEntity(Entity entity)
-    : Entity(std::move(entity)), payload_(payload_of(*this)) {}
-
 StoredEntity::~StoredEntity() { ::operator delete(json_.load(std::memory_order_relaxed)); }
 
 std::size_t StoredEntity::json_size() const {
   constexpr std::size_t kTagKeysAndTime = 160;
   constexpr std::size_t kAroundAValue = 24;
-  return kTagKeysAndTime + payload_ + (properties.size() * kAroundAValue);
-}
-
-std::size_t payload_of(const EntityPage& page) {
-  std::size_t size = 0;
-  for (const EntityPtr& entity : page.entities) size += StoredEntity::of(*entity).payload();
-  return size;
+  return kTagKeysAndTime + payload_of(*this) + (properties.size() * kAroundAValue);
 }
 
 std::int64_t StoredEntity::footprint() const {
-  constexpr std::size_t kIndexAndCounts = 128;
-  return static_cast<std::int64_t>(kIndexAndCounts + sizeof(StoredEntity) + payload_ +
-                                   (payload_ > kLargestWithJson ? 0 : json_size()) +
-                                   (properties.size() * sizeof(Property)));
+  constexpr std::size_t kIndexAndCounts = 96;
+  return static_cast<std::int64_t>(kIndexAndCounts + sizeof(StoredEntity) + partition_key.size() +
+                                   row_key.size() + PackedProperties(properties).bytes().size() +
+                                   (payload_of(*this) > kLargestWithJson ? 0 : json_size()));
 }
 
 void StoredEntity::append_json(std::string& out) const {
@@ -49,7 +40,7 @@ void StoredEntity::append_json(std::string& out) const {
   append_etag(out, time);
   append_members(out, *this, time, MetadataLevel::minimal);
   close_json(out, '}');
-  if (payload_ > kLargestWithJson) return;
+  if (payload_of(*this) > kLargestWithJson) return;
   size = static_cast<std::uint32_t>(out.size() - start);
   auto* copy = static_cast<char*>(::operator new(sizeof size + size));
   std::memcpy(copy, &size, sizeof size);

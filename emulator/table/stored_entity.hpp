@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "emulator/core/documents.hpp"
 #include "lazuli/table_requests.hpp"
@@ -14,7 +15,8 @@ namespace lazuli {
 /// is little more than a copy.
 class StoredEntity : public Entity {
  public:
-  explicit StoredEntity(Entity entity);
+  explicit StoredEntity(const Entity& entity) : Entity(entity) {}
+  explicit StoredEntity(Entity&& entity) : Entity(std::move(entity)) {}
   StoredEntity(const StoredEntity&) = delete;
   StoredEntity& operator=(const StoredEntity&) = delete;
   ~StoredEntity();
@@ -24,7 +26,6 @@ class StoredEntity : public Entity {
     return static_cast<const StoredEntity&>(entity);  // NOLINT(*-static-cast-downcast)
   }
 
-  [[nodiscard]] std::size_t payload() const { return payload_; }
   /// About what `append_json` appends.
   [[nodiscard]] std::size_t json_size() const;
   [[nodiscard]] std::int64_t footprint() const;
@@ -32,7 +33,6 @@ class StoredEntity : public Entity {
   void append_json(std::string& out) const;
 
  private:
-  std::size_t payload_;
   /// Owned. It is set at most once, by whichever thread is first, and has its size before it.
   mutable std::atomic<char*> json_ = nullptr;
 };

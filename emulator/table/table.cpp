@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "emulator/table/limits.hpp"
+#include "emulator/table/packed_properties.hpp"
 #include "emulator/table/stored_entity.hpp"
 
 namespace lazuli {
@@ -27,15 +28,20 @@ Result<> check_condition(std::string_view if_match, const Entity* current) {
   return Done{};
 }
 
-void merge_into(Entity& entity, const Entity& changes) {
-  for (const Property& property : changes.properties) {
-    const auto old = std::ranges::find(entity.properties, property.name, &Property::name);
-    if (old == entity.properties.end()) {
-      entity.properties.push_back(property);
+/// A property that is there already keeps its place.
+Properties merged(const Properties& before, const Properties& changes) {
+  std::vector<PropertyView> all;
+  all.reserve(before.size() + changes.size());
+  for (const PropertyView& property : PackedProperties(before)) all.push_back(property);
+  for (const PropertyView& property : PackedProperties(changes)) {
+    const auto old = std::ranges::find(all, property.name, &PropertyView::name);
+    if (old == all.end()) {
+      all.push_back(property);
     } else {
-      old->value = property.value;
+      *old = property;
     }
   }
+  return PackedProperties::pack(all);
 }
 
 }  // namespace
@@ -63,14 +69,14 @@ Result<EntityPtr> TableService::Table::write(Operation operation, const Entity& 
   }
 
   const bool merges = exists && (operation == merge_entity || operation == insert_or_merge_entity);
-  Entity changed = merges ? *current : entity;
+  auto changed = std::make_shared<StoredEntity>(entity);
   if (merges) {
-    merge_into(changed, entity);
-    if (const Result<> valid = check_entity(changed); !valid) return valid.error();
+    changed->properties = merged(current->properties, entity.properties);
+    if (const Result<> valid = check_entity(*changed); !valid) return valid.error();
   }
-  changed.timestamp = DateTime(DateTime::duration(transaction_.next_in(
+  changed->timestamp = DateTime(DateTime::duration(transaction_.next_in(
       Series::entity_stamp, DateTime(now).time_since_epoch().count(), kStampStride.count())));
-  EntityPtr next = std::make_shared<StoredEntity>(std::move(changed));
+  EntityPtr next = std::move(changed);
   if (exists) {
     replace(place, next);
   } else {
@@ -84,7 +90,8 @@ void TableService::Table::insert(EntityIndex::Place place, const EntityPtr& enti
   transaction_.charge(charge_, footprint_of(*entity));
   transaction_.put(added);
   index_.insert(place, std::move(added));
-  transaction_.on_rollback([this, entity] { index_.erase(index_.place_of(*entity)); });
+  // Whatever takes it out of the index is undone before this is.
+  transaction_.on_rollback([this, kept = entity.get()] { index_.erase(index_.place_of(*kept)); });
 }
 
 void TableService::Table::replace(EntityIndex::Place place, const EntityPtr& entity) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <cstring>
 #include <utility>
 
 #include "base/crypto.hpp"
@@ -13,12 +14,17 @@ namespace {
 
 namespace chrono = std::chrono;
 
-template <std::size_t count>
-void put_digits(char* first, std::int64_t number) {
-  auto rest = static_cast<std::uint32_t>(number);
-#pragma GCC unroll 8
-  for (std::size_t place = 1; place <= count; ++place, rest /= 10)
-    first[count - place] = static_cast<char>('0' + (rest % 10));
+constexpr auto kDigitPairs = [] {
+  std::array<char, 200> pairs{};
+  for (std::size_t number = 0; number < 100; ++number) {
+    pairs.at(2 * number) = static_cast<char>('0' + (number / 10));
+    pairs.at((2 * number) + 1) = static_cast<char>('0' + (number % 10));
+  }
+  return pairs;
+}();
+
+void put_two_digits(char& first, std::uint32_t number) {
+  std::memcpy(&first, &kDigitPairs[std::size_t{2} * (number % 100)], 2);
 }
 
 std::optional<Guid> parse_guid(std::string_view text) {
@@ -35,16 +41,9 @@ std::optional<Guid> parse_guid(std::string_view text) {
 
 }  // namespace
 
-const PropertyValue* Entity::find(std::string_view name) const {
-  const auto found = std::ranges::find(properties, name, &Property::name);
-  return found == properties.end() ? nullptr : &found->value;
-}
-
 std::string Entity::etag() const {
   std::string text;
-  text.reserve(48);
-  DateTimeText(timestamp).append_tag(text.append("W/\""));
-  text += '"';
+  DateTimeText(timestamp).append_tag(text, "W/\"", "\"");
   return text;
 }
 
@@ -83,25 +82,33 @@ DateTimeText::DateTimeText(DateTime time) {
   constexpr std::string_view kForm = "0000-00-00T00:00:00.0000000";
   const auto days = chrono::floor<chrono::days>(time);
   const chrono::year_month_day date(days);
-  const chrono::hh_mm_ss clock(time - days);
+  const auto whole = chrono::floor<chrono::seconds>(time);
+  const auto seconds = static_cast<std::uint32_t>((whole - days).count());
+  const auto ticks = static_cast<std::uint32_t>((time - whole).count());
+  const auto year = static_cast<std::uint32_t>(int{date.year()});
   std::ranges::copy(kForm, letters_.begin());
-  put_digits<4>(letters_.data(), int{date.year()});
-  put_digits<2>(&letters_[5], unsigned{date.month()});
-  put_digits<2>(&letters_[8], unsigned{date.day()});
-  put_digits<2>(&letters_[11], clock.hours().count());
-  put_digits<2>(&letters_[14], clock.minutes().count());
-  put_digits<2>(&letters_[17], clock.seconds().count());
-  put_digits<7>(&letters_[20], clock.subseconds().count());
+  put_two_digits(letters_[0], year / 100);
+  put_two_digits(letters_[2], year);
+  put_two_digits(letters_[5], unsigned{date.month()});
+  put_two_digits(letters_[8], unsigned{date.day()});
+  put_two_digits(letters_[11], seconds / 3600);
+  put_two_digits(letters_[14], seconds / 60 % 60);
+  put_two_digits(letters_[17], seconds % 60);
+  put_two_digits(letters_[20], ticks / 100'000);
+  put_two_digits(letters_[22], ticks / 1000);
+  put_two_digits(letters_[24], ticks / 10);
+  letters_[26] = static_cast<char>('0' + (ticks % 10));
   size_ = kForm.size();
   while (letters_[size_ - 1] == '0') --size_;
   if (letters_[size_ - 1] == '.') --size_;
   letters_[size_++] = 'Z';
 }
 
-void DateTimeText::append_tag(std::string& out) const {
-  const std::string_view text = view();
-  out.append("datetime'").append(text.substr(0, 13)).append("%3A").append(text.substr(14, 2));
-  out.append("%3A").append(text.substr(17)).push_back('\'');
+void DateTimeText::append_tag(std::string& out, std::string_view before,
+                              std::string_view after) const {
+  const char* text = letters_.data();
+  append_all(out, before, "datetime'", std::string_view(text, 13), "%3A",
+             std::string_view(text + 14, 2), "%3A", view().substr(17), "'", after);
 }
 
 // Clients that get no metadata make an ETag from the timestamp, each with its own spelling.
@@ -130,6 +137,12 @@ std::optional<std::string> take_quoted(std::string_view& text) {
 }
 
 std::strong_ordering compare_text(std::string_view left, std::string_view right) {
+  constexpr std::size_t kWord = 8;
+  while (std::min(left.size(), right.size()) >= kWord &&
+         std::memcmp(left.data(), right.data(), kWord) == 0) {
+    left.remove_prefix(kWord);
+    right.remove_prefix(kWord);
+  }
   const auto [one, other] = std::ranges::mismatch(left, right);
   if (one == left.end() || other == right.end()) return left.size() <=> right.size();
   // U+E000 to U+FFFF, which start with these bytes, come after the surrogates of all that is

@@ -22,6 +22,9 @@ inline constexpr auto kEdmTypeNames =
     std::to_array<std::string_view>({"Edm.String", "Edm.Boolean", "Edm.Int32", "Edm.Int64",
                                      "Edm.Double", "Edm.DateTime", "Edm.Guid", "Edm.Binary"});
 
+inline std::string_view name_of(EdmType type) {
+  return kEdmTypeNames.at(static_cast<std::size_t>(type));
+}
 inline EdmType type_of(const PropertyValue& value) { return static_cast<EdmType>(value.index()); }
 
 /// The value that `text` spells in an entity's JSON, without the quotes.
@@ -35,8 +38,8 @@ class DateTimeText {
  public:
   explicit DateTimeText(DateTime time);
   [[nodiscard]] std::string_view view() const { return {letters_.data(), size_}; }
-  /// Appends the part of an ETag that is between its double quotes.
-  void append_tag(std::string& out) const;
+  /// Appends the part of an ETag that is between its double quotes, and what goes around it.
+  void append_tag(std::string& out, std::string_view before, std::string_view after) const;
 
  private:
   std::array<char, 28> letters_{};

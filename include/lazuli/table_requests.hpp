@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -41,21 +42,41 @@ struct Property {
   bool operator==(const Property&) const = default;
 };
 
+/// An entity's properties, in the order in which they were added. They are packed into one run of
+/// bytes, so reading one gives a copy.
+class Properties {
+ public:
+  Properties() = default;
+  Properties(std::initializer_list<Property> properties);
+
+  void push_back(const Property& property);
+  [[nodiscard]] std::size_t size() const { return packed_.empty() ? 0 : count_; }
+  [[nodiscard]] std::optional<PropertyValue> find(std::string_view name) const;
+  [[nodiscard]] std::vector<Property> list() const;
+  bool operator==(const Properties& other) const { return packed_ == other.packed_; }
+
+ private:
+  friend class PackedProperties;
+
+  std::vector<char> packed_;
+  /// These two count only if that is not empty, as it is after a move.
+  std::uint32_t count_ = 0;
+  std::uint32_t payload_ = 0;
+};
+
 struct Entity {
   std::string partition_key{};
   std::string row_key{};
-  std::vector<Property> properties{};
+  Properties properties{};
   /// Set by the service, and later with every change.
   DateTime timestamp{};
 
-  /// Null if there is no such property.
-  [[nodiscard]] const PropertyValue* find(std::string_view name) const;
   /// Throws if there is no such property, or it has another type.
   template <class T>
-  [[nodiscard]] const T& get(std::string_view name) const {
-    const PropertyValue* value = find(name);
-    if (value == nullptr) throw std::out_of_range("the entity has no " + std::string(name));
-    return std::get<T>(*value);
+  [[nodiscard]] T get(std::string_view name) const {
+    std::optional<PropertyValue> value = properties.find(name);
+    if (!value) throw std::out_of_range("the entity has no " + std::string(name));
+    return std::get<T>(*std::move(value));
   }
   [[nodiscard]] std::string etag() const;
   bool operator==(const Entity&) const = default;

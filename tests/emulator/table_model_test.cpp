@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <functional>
 #include <map>
 #include <memory>
@@ -50,7 +49,7 @@ std::string apply_to(ModelTable& model, const EntityChange& change) {
   if (operation != merge_entity && operation != insert_or_merge_entity) model.erase(key);
   if (operation == delete_entity) return "ok";
   ModelEntity& stored = model[key];
-  for (const auto& [name, value] : change.entity.properties)
+  for (const auto& [name, value] : change.entity.properties.list())
     stored.numbers[name] = std::get<int>(value);
   return "ok";
 }
@@ -179,7 +178,7 @@ class TableModel {
       const EntityPage page = *emulator_->call(request);
       for (const EntityPtr& entity : page.entities) {
         ModelEntity seen{.numbers = {}, .etag = entity->etag()};
-        for (const auto& [name, value] : entity->properties)
+        for (const auto& [name, value] : entity->properties.list())
           seen.numbers[name] = std::get<int>(value);
         found.emplace_back(Key{entity->partition_key, entity->row_key}, seen);
       }
@@ -198,9 +197,7 @@ class TableModel {
 };
 
 TEST(TableModel, AgreesThroughTransactionsRestartsAndRestores) {
-  const char* const asked = std::getenv("LAZULI_SEEDS");  // NOLINT(concurrency-mt-unsafe)
-  const std::uint64_t seeds = asked == nullptr ? 8 : std::stoull(asked);
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+  for (std::uint64_t seed = 1; seed <= model_seeds(8); ++seed) {
     TableModel model(seed);
     for (int step = 0; step < 1000; ++step) {
       model.step();

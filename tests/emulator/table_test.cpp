@@ -10,7 +10,7 @@ namespace {
 
 using Keys = std::vector<std::string>;
 
-Entity entity(std::string partition, std::string row, std::vector<Property> properties = {}) {
+Entity entity(std::string partition, std::string row, Properties properties = {}) {
   return {.partition_key = std::move(partition),
           .row_key = std::move(row),
           .properties = std::move(properties)};
@@ -288,7 +288,8 @@ TEST(EntityJson, EveryValueComesBackAsItWas) {
   std::string json = "{";
   append_members(json, sent, DateTimeText(sent.timestamp), MetadataLevel::minimal);
   close_json(json, '}');
-  EXPECT_EQ(parse_entity(json)->entity, sent);
+  EXPECT_EQ(parse_entity(json)->entity.properties, sent.properties);
+  EXPECT_EQ(KeyView(parse_entity(json)->entity).copy(), KeyView(sent).copy());
   EXPECT_EQ(sent.etag(), "W/\"datetime'2026-01-01T00%3A00%3A10.25Z'\"");
   EXPECT_EQ(parse_etag("W/\"datetime'2026-01-01T00:00:10.2500000Z'\""), sent.timestamp);
 }

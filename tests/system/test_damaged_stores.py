@@ -1,12 +1,15 @@
 """A store that has lost something is refused by name, and left byte for byte as it was."""
 
+import contextlib
 import signal
+import sqlite3
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from harness import lazuli, message_xml
+from table_calls import TableCalls, entity, part
 
 
 def files_under(folder):
@@ -79,6 +82,22 @@ def test_lost_content_is_named(store, tmp_path):
     (lost,) = (store(signal.SIGKILL) / "content").iterdir()
     lost.unlink()
     assert_refused(tmp_path, f"content/{lost.name}")
+
+
+@pytest.mark.parametrize("damage", [lambda row: row[:-1], lambda row: row + b"\x05ab",
+                                    lambda row: row.replace(b"\0\4note", b"\x63\4note")],
+                         ids=["cut short", "a member too many", "no such type"])
+def test_a_damaged_row_of_entities_is_refused(serve, tmp_path, damage):
+    server = serve("--location", tmp_path)
+    table = TableCalls(server)
+    table.create()
+    table.transact(*(part("POST", "/orders", entity("p", row, note="text")) for row in "ab"))
+    server.stop()
+    store = tmp_path / "lazuli-data/devstoreaccount1/store.sqlite"
+    with contextlib.closing(sqlite3.connect(store)) as database, database:
+        (row,), = database.execute("SELECT document FROM entities")
+        database.execute("UPDATE entities SET document = ?", [damage(row)])
+    assert_refused(tmp_path, "store.sqlite")
 
 
 def test_a_created_account_without_its_keys_is_not_passed_over(serve, tmp_path):

@@ -1,5 +1,6 @@
 """What was acknowledged survives a kill, and what failed leaves no trace."""
 
+import collections
 import concurrent.futures
 import contextlib
 import http.client
@@ -15,8 +16,10 @@ import pytest
 from azure.core.exceptions import HttpResponseError
 
 from harness import message_xml
+from table_calls import TableCalls, answers_in, entity, part, path_of
 
 BLOCK_BLOB = {"x-ms-blob-type": "BlockBlob"}
+ROWS = "abcdefg"
 
 
 def drain(queue):
@@ -66,6 +69,9 @@ class Load:
         message = server.queue("POST", "/jobs/messages", message_xml(name))
         blob = server.blob("PUT", f"/files/{name}", content_of(name), BLOCK_BLOB)
         assert (message.status, blob.status) == (201, 201)
+        table = TableCalls(server)
+        inserts = (part("POST", "/orders", entity(name, row, text=name * 40)) for row in ROWS)
+        assert answers_in(table.transact(*inserts))[0][0] == 201
         if number % 7 == 0:
             self.kept.add(name)
             return
@@ -73,6 +79,8 @@ class Load:
         path = f"/jobs/messages/{message.xml[0].findtext('MessageId')}?popreceipt={receipt}"
         assert server.queue("DELETE", path).status == 204
         assert server.blob("DELETE", f"/files/{name}").status == 202
+        deletes = (part("DELETE", path_of(name, row), None, {"If-Match": "*"}) for row in ROWS)
+        assert answers_in(table.transact(*deletes))[0][0] == 204
         self.deleted.add(name)
 
     def run(self, server):
@@ -88,6 +96,7 @@ def test_kills_under_load_lose_nothing_and_bring_nothing_back(serve, tmp_path):
         server = serve("--location", tmp_path, "--silent")
         server.queue("PUT", "/jobs")
         server.blob("PUT", "/files?restype=container")
+        TableCalls(server).create()
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
             threads = [pool.submit(load.run, server) for _ in range(4)]
             time.sleep(chance.uniform(0.005, 0.08))
@@ -98,8 +107,12 @@ def test_kills_under_load_lose_nothing_and_bring_nothing_back(serve, tmp_path):
     server = serve("--location", tmp_path, "--silent")
     messages = set(drain(server.queue_service().get_queue_client("jobs")))
     blobs = set(server.blob_service().get_container_client("files").list_blob_names())
-    assert load.kept and load.kept <= messages & blobs
-    assert load.deleted and not load.deleted & (messages | blobs)
+    entities = TableCalls(server).entities()
+    partitions = collections.Counter(found["PartitionKey"] for found in entities)
+    assert load.kept and load.kept <= messages & blobs & set(partitions)
+    assert load.deleted and not load.deleted & (messages | blobs | set(partitions))
+    assert set(partitions.values()) == {len(ROWS)}
+    assert all(found["text"] == found["PartitionKey"] * 40 for found in entities)
     assert all(server.blob("GET", f"/files/{name}").body == content_of(name) for name in blobs)
     server.stop()
     files = list((tmp_path / "lazuli-data/devstoreaccount1/content").iterdir())

@@ -1,7 +1,9 @@
 """Clients that crowd, dawdle or vanish harm nobody else."""
 
+import base64
 import concurrent.futures
 import contextlib
+import hashlib
 import resource
 import socket
 import urllib.parse
@@ -53,6 +55,35 @@ def test_vanished_uploads_and_unread_downloads(server, connect, tmp_path):
     assert server.blob("GET", "/files/large").body == bytes(32 << 20)
     server.stop()
     assert len(list(tmp_path.glob("lazuli-data/*/content/*"))) == 1
+
+
+def crowd_of_uploads(server, connect):
+    """All arrive at once, so that they are hashed together. Every third has a wrong MD5."""
+    server.blob("PUT", "/files?restype=container")
+    bodies = [bytes([number]) * (1500 + 977 * number) for number in range(60)]
+    connections = [connect(server.blob_url) for _ in bodies]
+    for number, (connection, body) in enumerate(zip(connections, bodies)):
+        md5 = base64.b64encode(hashlib.md5(body if number % 3 else b"").digest()).decode()
+        connection.sendall(head("PUT", f"/files/{number}", len(body),
+                                {**BLOCK_BLOB, "Content-MD5": md5}) + body[:-1])
+    for connection, body in zip(connections, bodies):
+        connection.sendall(body[-1:])
+    return list(zip(connections, bodies))
+
+
+def test_each_upload_in_a_crowd_gets_its_own_answer(server, connect):
+    for number, (connection, body) in enumerate(crowd_of_uploads(server, connect)):
+        answer, stored = connection.recv(4096), server.blob("GET", f"/files/{number}")
+        if number % 3:
+            assert answer.startswith(b"HTTP/1.1 201 ") and stored.body == body
+        else:
+            assert b"Md5Mismatch" in answer and stored.status == 404
+
+
+def test_a_stop_in_the_middle_of_a_crowd_is_clean(server, connect):
+    crowd_of_uploads(server, connect)
+    server.stop()
+    assert server.process.returncode == 0
 
 
 def test_a_huge_upload_is_refused_before_it_is_sent(server, connect):

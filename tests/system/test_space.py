@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness import ACCOUNT, SANITIZED, eventually, message_xml, page_blob
+from table_calls import TableCalls, entity, part, path_of
 
 BLOCK_BLOB = {"x-ms-blob-type": "BlockBlob"}
 MIB = 1 << 20
@@ -55,6 +56,23 @@ def test_a_full_disk_can_be_emptied_and_its_space_comes_back(ready, tmp_path, wa
     server.queue("PUT", "/jobs")
     server.blob("PUT", "/files?restype=container")
     assert fill(server, 0).status == 201
+
+
+def test_entities_that_were_added_together_can_be_deleted_on_a_full_disk(ready, tmp_path):
+    server = ready("--location", tmp_path)
+    table = TableCalls(server)
+    table.create()
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (2 * MIB, resource.RLIM_INFINITY))
+    rows = [str(row) for row in range(20)]
+    for filled in itertools.count():
+        inserts = (part("POST", "/orders", entity(str(filled), row, a="x" * 300)) for row in rows)
+        if b"HTTP/1.1 201" not in table.transact(*inserts).body:
+            break
+    assert filled > 100
+    for row in rows[::2]:
+        assert table("DELETE", path_of("7", row), headers={"If-Match": "*"}).status == 204
+    server.stop(signal.SIGKILL)
+    assert len(TableCalls(ready("--location", tmp_path)).keys()) == filled * 20 - 10
 
 
 def test_a_write_that_finds_no_room_fails_alone(ready, tmp_path):

@@ -1,7 +1,6 @@
 #include "emulator/rest/blob/checksums.hpp"
 
 #include "emulator/rest/blob/structured_body.hpp"
-#include "emulator/rest/pipeline/turns.hpp"
 
 namespace lazuli::rest {
 namespace {
@@ -20,7 +19,7 @@ void add_check(const http::Exchange& exchange, http::Response& response, Check c
     response.add("x-ms-structured-body", kStructuredFormat);
     response.add("x-ms-structured-content-length", std::to_string(response.content.size()));
     response.content = to_structured(response.content, [&] {
-      if (response.content.size() > kMostBytesOnTheLoop) exchange.require_client();
+      if (response.content.size() > http::kMostBytesOnTheLoop) exchange.require_client();
     });
   }
 }
@@ -74,7 +73,7 @@ Task<> add_response_check(http::Exchange& exchange, Call& call) {
   const std::function<void()> add = [&] {
     add_check(exchange, call.response, call.response_check);
   };
-  co_await work_on(exchange, call.response.content.size(), add);
+  co_await exchange.work_on(call.response.content.size(), add);
 }
 
 }  // namespace lazuli::rest

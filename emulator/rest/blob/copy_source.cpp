@@ -226,7 +226,7 @@ Task<> take_source(http::Exchange& exchange, Call& call, const Route& route) {
           bring_into(*call.account, blob->content, exchange);  // One write is one piece.
     }
   };
-  co_await work_on(exchange, hashed || foreign ? blob->content.size() : 0, take_in);
+  co_await exchange.work_on(hashed || foreign ? blob->content.size() : 0, take_in);
   if (hashed) digests.finish(call);
   call.upload = blob->content;
   call.source = std::make_unique<GetBlob::Reply>(*std::move(blob));

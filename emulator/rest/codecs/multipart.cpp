@@ -1,5 +1,8 @@
 #include "emulator/rest/codecs/multipart.hpp"
 
+#include <array>
+#include <bit>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <utility>
@@ -31,6 +34,23 @@ std::string_view boundary_of(std::string_view content_type) {
   return {};
 }
 
+/// The start of the first line after `place` that begins with a dash, as only few do.
+std::size_t next_dashed_line(std::string_view text, std::size_t place) {
+  using Bytes = char __attribute__((vector_size(16)));
+  const auto bytes_at = [&](std::size_t start) {
+    Bytes bytes{};
+    std::memcpy(&bytes, &text[start], sizeof bytes);
+    return bytes;
+  };
+  for (; place + sizeof(Bytes) < text.size(); place += sizeof(Bytes)) {
+    const auto found = std::bit_cast<std::array<std::uint64_t, 2>>((bytes_at(place) == '\n') &
+                                                                   (bytes_at(place + 1) == '-'));
+    if ((found[0] | found[1]) != 0) break;
+  }
+  const std::size_t end = text.find("\n-", place);
+  return end == std::string_view::npos ? end : end + 1;
+}
+
 /// Gives what comes before the next delimiter, and leaves what follows it.
 std::optional<std::string_view> take_until(std::string_view& text, std::string_view delimiter) {
   for (std::size_t place = 0; place != std::string_view::npos;) {
@@ -40,8 +60,7 @@ std::optional<std::string_view> take_until(std::string_view& text, std::string_v
       if (after.starts_with("--") || trim(cut(after, '\n').first).empty())
         return std::exchange(text, after).substr(0, place);
     }
-    place = text.find('\n', place);
-    if (place != std::string_view::npos) ++place;
+    place = next_dashed_line(text, place);
   }
   return std::nullopt;
 }
@@ -75,8 +94,9 @@ Result<std::vector<Section>> split_multipart(std::string_view content_type, std:
   return sections;
 }
 
-void read_inner_request(http::Request& request, std::string_view content,
-                        const http::Request& batch) {
+std::string_view read_inner_request(http::Request& request, std::string_view content,
+                                    const http::Request& batch) {
+  const std::string_view whole = content;
   const auto [method, rest] = cut(take_line(content), ' ');
   request.method = method;
   request.target = rest.substr(0, rest.rfind(" HTTP/"));
@@ -87,6 +107,7 @@ void read_inner_request(http::Request& request, std::string_view content,
   request.body = trim(content);
   request.peer = batch.peer;
   request.secure = batch.secure;
+  return whole.substr(0, whole.size() - content.size());
 }
 
 }  // namespace lazuli::rest

@@ -19,8 +19,8 @@ struct Section {
 Result<std::vector<Section>> split_multipart(std::string_view content_type, std::string_view body,
                                              std::size_t most);
 
-/// Makes `request` the one in a section of `batch`.
-void read_inner_request(http::Request& request, std::string_view content,
-                        const http::Request& batch);
+/// Makes `request` the one in a section of `batch`, and gives all that comes before its body.
+std::string_view read_inner_request(http::Request& request, std::string_view content,
+                                    const http::Request& batch);
 
 }  // namespace lazuli::rest

@@ -15,7 +15,7 @@ namespace {
 
 Task<> prepare(http::Exchange& exchange, Call& call, const Route& route) {
   const std::function<void()> read = [&] { route.prepare(call); };
-  co_await work_on(exchange, call.request.body.size(), read);
+  co_await exchange.work_on(call.request.body.size(), read);
 }
 
 void stage(Call& call, const Route& route) {
@@ -28,7 +28,7 @@ Task<> pass_gate(http::Exchange& exchange, Call& call, const Route& route) {
   co_await take_turn(exchange, gate, call.service, call.resource);
   stage(call, route);
   if (call.commit == nullptr) co_return;
-  co_await exchange.yield();  // The requests that are ready now share this one's commit.
+  co_await exchange.wait_for_lull();  // So that all who are ready share one commit.
   Settled settled = co_await settle(exchange, gate, call.commit);
   if (settled.try_alone) {
     co_await take_turn_alone(exchange, gate, call.service, call.resource);

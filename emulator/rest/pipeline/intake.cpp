@@ -5,7 +5,6 @@
 #include "emulator/queue/limits.hpp"
 #include "emulator/rest/blob/checksums.hpp"
 #include "emulator/rest/blob/structured_body.hpp"
-#include "emulator/rest/pipeline/turns.hpp"
 
 namespace lazuli::rest {
 namespace {
@@ -26,7 +25,7 @@ Task<> take_document(http::Exchange& exchange, Call& call, Body body) {
   co_await buffer_body(exchange, call, body, limit_of(call, body));
   Digests digests(call, false);
   const std::function<void()> hash = [&] { digests.add(call.request.body); };
-  co_await work_on(exchange, call.request.body.size(), hash);
+  co_await exchange.work_on(call.request.body.size(), hash);
   digests.finish(call);
 }
 
@@ -73,7 +72,7 @@ Task<> take_upload(http::Exchange& exchange, Call& call, Body body) {
       for (const http::Sink& sink : sinks) sink(call.request.body);
       finish();
     };
-    co_await work_on(exchange, whole, take_whole);
+    co_await exchange.work_on(whole, take_whole);
   } else {
     co_await exchange.stream_body(sinks);
     co_await exchange.offload(finish);

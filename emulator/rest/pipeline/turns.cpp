@@ -43,14 +43,6 @@ Task<Settled> settle(http::Exchange& exchange, Gate& gate, std::shared_ptr<Commi
   }
 }
 
-Task<> work_on(http::Exchange& exchange, std::uint64_t bytes, const std::function<void()>& work) {
-  if (bytes <= kMostBytesOnTheLoop) {
-    work();
-  } else {
-    co_await exchange.offload(work);
-  }
-}
-
 Task<> in_bulk(http::Exchange& exchange, Gate& gate, const BulkWork& work) {
   co_await take_turn(exchange, gate);
   Gate::Pause pause(gate);

@@ -21,12 +21,6 @@ Task<> take_turn_alone(http::Exchange& exchange, Gate& gate, Service service = {
 /// `commit` may be null.
 Task<Settled> settle(http::Exchange& exchange, Gate& gate, std::shared_ptr<Commit> commit);
 
-/// Work on up to so many bytes costs less than a trip to another thread.
-inline constexpr std::uint64_t kMostBytesOnTheLoop = std::uint64_t{32} << 10;
-
-/// Runs `work`, which reads so many `bytes`: on another thread if they are more than that.
-Task<> work_on(http::Exchange& exchange, std::uint64_t bytes, const std::function<void()>& work);
-
 using BulkWork = std::function<void(const Gate::Pause&)>;
 
 /// Runs `work` on another thread, while the account's calls wait and all others go on.

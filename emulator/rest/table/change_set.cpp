@@ -39,25 +39,28 @@ struct ChangeSet {
 
 namespace {
 
-/// The text of one part after another, read into the same room.
-struct Room {
-  http::Request request;
-  http::Response response;
-};
+/// One request of the batch after another, with a call of its own so that the usual codecs serve
+/// it.
+class Inner {
+ public:
+  explicit Inner(const Call& batch) : batch_(&batch) {}
 
-/// A request in the batch, with a call of its own so that the usual codecs serve it.
-struct Inner {
-  Inner(Room& room, std::string_view text, const Call& batch)
-      : call(room.request, room.response, Service::table) {
-    read_inner_request(room.request, text, batch.request);
-    room.response.clear();
-  }
+  /// Goes on to the request in `text`, finds its route and checks it against the batch's
+  /// credential.
+  Result<> admit(std::string_view text);
+  [[nodiscard]] Call& call() { return call_; }
+  [[nodiscard]] const Route& route() const { return *route_; }
 
-  /// Finds its route and checks it against the batch's credential.
-  Result<> admit(const Call& batch);
+ private:
+  Result<> admit_anew();
 
-  Call call;
-  const Route* route = nullptr;
+  const Call* batch_;
+  http::Request request_;
+  http::Response response_;
+  Call call_{request_, response_, Service::table};
+  const Route* route_ = nullptr;
+  /// The request line and headers that were last admitted. A batch's inserts tend to share them.
+  std::string_view head_;
 };
 
 constexpr std::size_t kUsualAnswer = 640;
@@ -81,8 +84,24 @@ std::string_view without_origin(std::string_view url) {
   return path == std::string_view::npos ? std::string_view() : url.substr(path);
 }
 
-Result<> Inner::admit(const Call& batch) {
-  call.account = batch.account;
+Result<> Inner::admit(std::string_view text) {
+  response_.clear();
+  if (!head_.empty() && text.starts_with(head_)) {
+    request_.body = trim(text.substr(head_.size()));
+    return Done{};
+  }
+  const std::string_view head = read_inner_request(request_, text, batch_->request);
+  Result<> admitted = admit_anew();
+  head_ = admitted && head.size() < text.size() ? head : std::string_view();
+  return admitted;
+}
+
+Result<> Inner::admit_anew() {
+  const Call& batch = *batch_;
+  Call& call = call_;
+  std::shared_ptr<Gate> account = call.account == nullptr ? batch.account : std::move(call.account);
+  static_cast<Target&>(call) = Target(Service::table);
+  call.account = std::move(account);
   const std::string_view path = without_origin(call.request.target);
   if (Result<> read = read_address(call, *batch.site, account_of_part(path, batch), path); !read)
     return read;
@@ -99,27 +118,27 @@ Result<> Inner::admit(const Call& batch) {
                               {.name = "Host", .value = batch.request.header("host")});
   const Result<const Route*> found = find_route(call);
   if (!found) return found.error();
-  route = *found;
+  route_ = *found;
   const bool of_entities = std::ranges::any_of(
-      entity_routes(), [&](const Route& known) { return known.operation == route->operation; });
+      entity_routes(), [&](const Route& known) { return known.operation == route_->operation; });
   if (!of_entities) return invalid_input("A batch takes only operations on entities.");
-  return kTableProtocol.check_permitted(call, route->operation);
+  return kTableProtocol.check_permitted(call, route_->operation);
 }
 
 void append_head(std::string& out, std::string_view boundary, Call& part) {
   const http::Response& response = part.response;
   const auto* reason =
       std::ranges::find(kReasons, response.status, &std::pair<int, std::string_view>::first);
-  out.append("--").append(boundary);
-  out += "\r\nContent-Type: application/http\r\nContent-Transfer-Encoding: binary\r\n\r\nHTTP/1.1 ";
-  out.append(std::to_string(response.status)).push_back(' ');
-  out.append(reason == kReasons.end() ? "Error" : reason->second).append("\r\n");
+  append_all(out, "--", boundary,
+             "\r\nContent-Type: application/http\r\nContent-Transfer-Encoding: binary\r\n\r\n"
+             "HTTP/1.1 ",
+             std::to_string(response.status), " ",
+             reason == kReasons.end() ? "Error" : reason->second, "\r\n");
   if (const std::string_view id = part.request.header("content-id"); !id.empty())
-    out.append("Content-ID: ").append(id).append("\r\n");
+    append_all(out, "Content-ID: ", id, "\r\n");
   add_odata_headers(part);
   const bool is_version_3 = !response.body.empty() || part.request.method == "POST";
-  out += is_version_3 ? "DataServiceVersion: 3.0;\r\n" : "DataServiceVersion: 1.0;\r\n";
-  out += response.headers;
+  append_all(out, "DataServiceVersion: ", is_version_3 ? "3" : "1", ".0;\r\n", response.headers);
 }
 
 void append_answer(std::string& out, std::string_view boundary, Call& part) {
@@ -127,20 +146,21 @@ void append_answer(std::string& out, std::string_view boundary, Call& part) {
   out.append("\r\n").append(part.response.body).append("\r\n");
 }
 
-Result<> read_part(ChangeSet& set, Inner part, const Call& batch) {
-  if (Result<> admitted = part.admit(batch); !admitted) return admitted;
-  const Operation operation = part.route->operation;
+Result<> read_part(ChangeSet& set, Inner& inner, std::string_view text) {
+  if (Result<> admitted = inner.admit(text); !admitted) return admitted;
+  Call& part = inner.call();
+  const Operation operation = inner.route().operation;
   if (set.is_query != (info(operation).effect == Effect::reads))
     return invalid_input("A batch holds either one change set of writes or one query.");
   EntityGroupTransaction& transaction = set.transaction;
-  if (set.parts.size() == 1) transaction.table = part.call.resource;
+  if (set.parts.size() == 1) transaction.table = part.resource;
   if (set.is_query) return Done{};
-  if (!equal_ignoring_case(transaction.table, part.call.resource))
+  if (!equal_ignoring_case(transaction.table, part.resource))
     return errors::kCommandsInBatchActOnDifferentPartitions;
-  transaction.changes.push_back(read_change(part.call, operation));
-  if (part.call.error) return *part.call.error;
-  if (!write_change_head(part.call, operation, transaction.changes.back().entity)) {
-    append_head(set.heads, set.boundary, part.call);
+  transaction.changes.push_back(read_change(part, operation));
+  if (part.error) return *part.error;
+  if (!write_change_head(part, operation, transaction.changes.back().entity)) {
+    append_head(set.heads, set.boundary, part);
     set.parts.back().head_end = set.heads.size();
   }
   return Done{};
@@ -159,12 +179,13 @@ Result<> read_parts(ChangeSet& set, const Call& batch) {
   set.transaction.changes.reserve(sections->size());
   set.heads.reserve(sections->size() * kUsualAnswer);
   if (set.is_query) set.boundary = set.outer_boundary;
-  Room room;
+  set.parts.reserve(sections->size());
+  Inner inner(batch);
   for (std::size_t index = 0; index < sections->size(); ++index) {
     if (index == kMostChanges) return of_change(too_many_changes(), 0);
     const std::string_view text = sections->at(index).content;
     set.parts.push_back({.text = text});
-    if (const Result<> read = read_part(set, Inner(room, text, batch), batch); !read)
+    if (const Result<> read = read_part(set, inner, text); !read)
       return of_change(read.error(), index);
   }
   return Done{};
@@ -183,11 +204,10 @@ void write_batch(Call& call, auto append_answers) {
   append_answers(out);
   if (!set.is_query) out += "--" + set.boundary + "--\r\n";
   if (set.has_more) {
-    Room room;
-    Inner refused(room, {}, call);
-    room.response.status = 400;
-    write_json_error(refused.call, invalid_input("A batch has only one change set."), "");
-    append_answer(out, outer, refused.call);
+    Inner refused(call);
+    refused.call().response.status = 400;
+    write_json_error(refused.call(), invalid_input("A batch has only one change set."), "");
+    append_answer(out, outer, refused.call());
   }
   out += "--" + outer + "--\r\n";
 }
@@ -204,7 +224,7 @@ void write_transaction(Call& call, const std::vector<EntityPtr>& entities) {
   const ChangeSet& set = *call.change_set;
   write_batch(call, [&](std::string& out) {
     out.reserve(entities.size() * kUsualAnswer);
-    Room room;
+    Inner part(call);
     for (std::size_t index = 0, copied = 0; index < entities.size(); ++index) {
       const auto& [text, head_end] = set.parts[index];
       if (head_end) {
@@ -214,27 +234,26 @@ void write_transaction(Call& call, const std::vector<EntityPtr>& entities) {
         out += "\r\n\r\n";
         continue;
       }
-      Inner part(room, text, call);
-      part.admit(call).require();
-      write_change(part.call, part.route->operation, entities[index].get());
-      append_answer(out, set.boundary, part.call);
+      part.admit(text).require();
+      write_change(part.call(), part.route().operation, entities[index].get());
+      append_answer(out, set.boundary, part.call());
     }
   });
 }
 
 void serve_query(Call& call) {
-  Room room;
-  Inner part(room, call.change_set->parts.front().text, call);
-  part.admit(call).require();
-  std::swap(part.call.disturbance, call.disturbance);
-  part.route->serve(part.call);
-  std::swap(part.call.disturbance, call.disturbance);
-  call.counted = part.call.counted;
-  call.commit = std::move(part.call.commit);
-  if (!part.call.error) {
-    write_lone_answer(call, part.call);
+  Inner part(call);
+  part.admit(call.change_set->parts.front().text).require();
+  std::swap(part.call().disturbance, call.disturbance);
+  part.route().serve(part.call());
+  std::swap(part.call().disturbance, call.disturbance);
+  call.counted = part.call().counted;
+  call.commit = std::move(part.call().commit);
+  if (!part.call().error) {
+    write_lone_answer(call, part.call());
   } else {
-    call.fail(part.call.error->status < 500 ? of_change(*part.call.error, 0) : *part.call.error);
+    call.fail(part.call().error->status < 500 ? of_change(*part.call().error, 0)
+                                              : *part.call().error);
   }
 }
 
@@ -269,13 +288,12 @@ bool write_failed_part(Call& call, const Error& error, std::string_view stamp) {
   const bool of_state =
       error.status == 409 || error.status == 412 || error.is(errors::kResourceNotFound);
   if (set.parts.size() > 1 || !of_state) shown.message.insert(0, detail->second + ":");
-  Room room;
-  Inner part(room, set.parts.at(index).text, call);
-  std::ignore = part.admit(call);  // Its URL may name a format.
-  room.response.status = error.status;
-  write_json_error(part.call, shown, stamp);
+  Inner part(call);
+  std::ignore = part.admit(set.parts.at(index).text);  // Its URL may name a format.
+  part.call().response.status = error.status;
+  write_json_error(part.call(), shown, stamp);
   call.response.clear();
-  write_lone_answer(call, part.call);
+  write_lone_answer(call, part.call());
   return true;
 }
 

@@ -25,23 +25,30 @@ KeyRange reach_of(const Call& call) {
   return range;
 }
 
-void append_key(std::string& link, std::string_view key) {
-  const auto is_plain = [](char letter) {
-    return is_digit(letter) || is_lower(to_lower(letter)) || letter == '-';
-  };
-  if (std::ranges::all_of(key, is_plain)) {
-    link += key;
-  } else {
-    link += boost::algorithm::replace_all_copy(http::percent_encode(key), "%27", "''");
-  }
+bool reaches(const Call& call, KeyView key) {
+  return call.grant.kind != Grant::Kind::service_sas || covers(reach_of(call), key);
 }
 
-std::string link_to(const Call& call, const Entity& entity) {
-  std::string link;
-  link.reserve(128);
-  append_key(link.append(call.resource).append("(PartitionKey='"), entity.partition_key);
-  append_key(link += "',RowKey='", entity.row_key);
-  link += "')";
+bool is_plain_key(std::string_view key) {
+  return std::ranges::all_of(key, [](char letter) {
+    return is_digit(letter) || is_lower(to_lower(letter)) || letter == '-';
+  });
+}
+
+std::string escaped_key(std::string_view key) {
+  return boost::algorithm::replace_all_copy(http::percent_encode(key), "%27", "''");
+}
+
+/// `link` is what comes before the table's name.
+std::string link_to(const Call& call, const Entity& entity, std::string link = {}) {
+  const auto append = [&](std::string_view partition, std::string_view row) {
+    append_all(link, call.resource, "(PartitionKey='", partition, "',RowKey='", row, "')");
+  };
+  if (is_plain_key(entity.partition_key) && is_plain_key(entity.row_key)) {
+    append(entity.partition_key, entity.row_key);
+  } else {
+    append(escaped_key(entity.partition_key), escaped_key(entity.row_key));
+  }
   return link;
 }
 
@@ -78,7 +85,7 @@ class EntityWriter {
     const DateTimeText timestamp(entity.timestamp);
     if (level_ == MetadataLevel::full) {
       append_member(out, "odata.type", std::string(call_->account_name) + "." + call_->resource);
-      append_member(out, "odata.id", endpoint_of(*call_) + link_to(*call_, entity));
+      append_member(out, "odata.id", link_to(*call_, entity, endpoint_of(*call_)));
     }
     if (level_ != MetadataLevel::none) append_etag(out, timestamp);
     if (level_ == MetadataLevel::full)
@@ -109,7 +116,7 @@ void check_read(Call& call) {
 
 GetEntity parse_get(Call& call) {
   check_read(call);
-  if (!covers(reach_of(call), {call.item, call.row_key})) call.fail(errors::kResourceNotFound);
+  if (!reaches(call, {call.item, call.row_key})) call.fail(errors::kResourceNotFound);
   return {.table = call.resource,
           .partition_key = call.item,
           .row_key = call.row_key,
@@ -216,13 +223,14 @@ EntityChange read_change(Call& call, Operation operation) {
     change.entity.partition_key = call.item;
     change.entity.row_key = call.row_key;
   }
-  if (!covers(reach_of(call), change.entity)) call.fail(errors::kAuthorizationFailure);
+  if (!reaches(call, change.entity)) call.fail(errors::kAuthorizationFailure);
   return change;
 }
 
 bool write_change_head(Call& call, Operation operation, const Entity& keys) {
   call.response.status = 204;
-  return operation == Operation::insert_entity && write_created(call, link_to(call, keys));
+  return operation == Operation::insert_entity &&
+         write_created(call, link_to(call, keys, endpoint_of(call)));
 }
 
 void write_change(Call& call, Operation operation, const Entity* entity) {
@@ -233,8 +241,7 @@ void write_change(Call& call, Operation operation, const Entity* entity) {
 }
 
 void append_etag_header(std::string& headers, const Entity& entity) {
-  DateTimeText(entity.timestamp).append_tag(headers += "ETag: W/\"");
-  headers += "\"\r\n";
+  DateTimeText(entity.timestamp).append_tag(headers, "ETag: W/\"", "\"\r\n");
 }
 
 std::span<const Route> entity_routes() { return kEntityRoutes; }

@@ -76,10 +76,10 @@ std::string endpoint_of(const Call& call) {
   const std::string_view host = call.request.header("host");
   std::string url;
   url.reserve(192);  // With room for the link that usually follows.
-  url.append(call.request.secure ? "https://" : "http://");
-  url.append(is_xml_text(host) ? host : "localhost").push_back('/');
-  if (call.account_in_path)
-    url.append(call.account_name).append(call.secondary ? "-secondary/" : "/");
+  const std::string_view below = call.secondary ? "-secondary/" : "/";
+  append_all(url, call.request.secure ? "https://" : "http://",
+             is_xml_text(host) ? host : "localhost", "/",
+             call.account_in_path ? call.account_name : "", call.account_in_path ? below : "");
   return url;
 }
 
@@ -94,10 +94,8 @@ bool wants_content(const Call& call) {
   return !equal_ignoring_case(call.request.header("prefer"), "return-no-content");
 }
 
-bool write_created(Call& call, std::string_view link) {
+bool write_created(Call& call, std::string_view location) {
   const bool with_content = wants_content(call);
-  std::string location = endpoint_of(call);
-  location += link;
   call.response.status = with_content ? 201 : 204;
   add_preference(call);
   call.response.add("Location", location);

@@ -22,8 +22,9 @@ void start_json(Call& call, std::string_view fragment);
 
 /// Whether a request that makes something is to get it back.
 bool wants_content(const Call& call);
-/// Writes the status and headers for what was made at `link`, and says whether a body is to follow.
-bool write_created(Call& call, std::string_view link);
+/// Writes the status and headers for what was made at `location`, and says whether a body is to
+/// follow.
+bool write_created(Call& call, std::string_view location);
 
 /// Fails the call on an option that Azure does not have.
 void check_query_options(Call& call);

@@ -60,13 +60,14 @@ CreateTable parse_create(Call& call) {
   require_json(call, wants_content(call));
   const auto body = parse_entity(call.request.body);
   if (!body) call.fail(body.error());
-  const auto* name = body ? std::get_if<std::string>(body->entity.find("TableName")) : nullptr;
+  const auto value = body ? body->entity.properties.find("TableName") : std::nullopt;
+  const auto* name = value ? std::get_if<std::string>(&*value) : nullptr;
   if (name == nullptr) call.fail(errors::kPropertiesNeedValue);
   return {.table = name == nullptr ? "" : *name};
 }
 
 void write_new_table(Call& call, const std::string& table) {
-  if (write_created(call, link_to(table))) write_table(call, table);
+  if (write_created(call, endpoint_of(call) + link_to(table))) write_table(call, table);
 }
 
 SetTableAcl parse_acl(Call& call) {
