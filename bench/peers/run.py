@@ -19,7 +19,7 @@ from load import BLOB_SIZE, SECONDS, Load, load
 from screens import screen_times
 from servers import KEY, LAZULI, PEERS, Running, call, control, running
 from suite import suite_seconds
-from table_load import table_load
+from table_load import table_load, table_load_once
 
 HERE = Path(__file__).parent
 
@@ -30,11 +30,21 @@ def show(work: str, ours: float, peer: str, theirs: float, unit: str, less: bool
           flush=True)
 
 
-def show_loads(work: str, ours: Load, theirs: Load) -> None:
+def compare_loads(work: str, measure: Callable[[Running], Load], lazuli: Running,
+                  azurite: Running) -> float:
+    """Shows the medians of three turns each, and gives Azurite's rate."""
+    def turn(server: Running) -> Load:
+        time.sleep(1)  # The other one is still saving.
+        return measure(server)
+
+    # Node.js compiles as it goes, so Azurite's first seconds are at half its speed.
+    turns = [(turn(azurite), turn(lazuli)) for _ in range(4)][1:]
+    theirs, ours = (sorted(loads, key=lambda each: each.rate)[1] for loads in zip(*turns))
     show(work, ours.rate, "Azurite", theirs.rate, "/s")
     show(f"  processor time (wrk takes {ours.wrk_us:.1f})", ours.server_us, "Azurite",
          theirs.server_us, "us", less=True)
     show("  the most that wrk could send", 1e6 / ours.wrk_us, "Azurite", theirs.rate, "/s")
+    return float(theirs.rate)
 
 
 def medians(measure: Callable[[], tuple[float, float]], runs: int = 3) -> tuple[float, float]:
@@ -65,28 +75,24 @@ def microbenchmarks(name: str) -> list[dict[str, float]]:
 def requests() -> None:
     works = {"poll": "empty poll", "cycle": "put-get-delete", "get": "5 KB blob get",
              "put": "5 KB blob put"}
-    with running("lazuli") as lazuli, running("azurite") as azurite:
-        prepare(lazuli)
-        prepare(azurite)
-        for work, title in works.items():
-            for sas in (False, True):
-                theirs = load(azurite, work, sas=sas)
-                show_loads(f"{title}, {'SAS' if sas else 'Shared Key'}",
-                           load(lazuli, work, sas=sas), theirs)
-            if work == "cycle":
-                ours = microbenchmarks("put_get_delete/visible:0/hidden:0")[0]["items_per_second"]
-                show("put-get-delete, in process", ours, "Azurite", theirs.rate, "/s")
+    for work, title in works.items():
+        for sas in (False, True):
+            with running("lazuli") as lazuli, running("azurite") as azurite:
+                prepare(lazuli)
+                prepare(azurite)
+                theirs = compare_loads(f"{title}, {'SAS' if sas else 'Shared Key'}",
+                                       lambda server: load(server, work, sas=sas), lazuli, azurite)
+        if work == "cycle":
+            ours = microbenchmarks("put_get_delete/visible:0/hidden:0")[0]["items_per_second"]
+            show("put-get-delete, in process", ours, "Azurite", theirs, "/s")
 
 
 def tables() -> None:
-    def measure(name: str, work: str) -> Load:
-        with running(name) as server:
-            return table_load(server, work)
-
     works = {"insert": "entity insert", "get": "entity get",
              "transaction": "transaction of 100 inserts", "page": "page of 1,000 entities"}
     for work, title in works.items():
-        show_loads(title, measure("lazuli", work), measure("azurite", work))
+        with running("lazuli") as lazuli, running("azurite") as azurite:
+            compare_loads(title, lambda server: table_load_once(server, work), lazuli, azurite)
     for name in ("partition_query", "row_range_query"):
         few, many = (run["real_time"] for run in microbenchmarks(name))
         show(f"{name.replace('_', ' ')} among 1,000,000 entities", many, "10,000", few, "us",

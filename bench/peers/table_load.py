@@ -26,13 +26,14 @@ def credentials(path: str) -> tuple[str, str]:
     return date, f"SharedKeyLite devstoreaccount1:{base64.b64encode(digest).decode()}"
 
 
-def call(server: Running, path: str, body: str | None = None) -> bytes:
+def call(server: Running, path: str, body: str | None = None, method: str | None = None) -> bytes:
     date, authorization = credentials(path)
     request = urllib.request.Request(
         f"http://127.0.0.1:{server.table_port}/devstoreaccount1/{path}",
         None if body is None else body.encode(),
         {"x-ms-version": "2019-02-02", "x-ms-date": date, "Authorization": authorization,
-         "Accept": "application/json;odata=minimalmetadata", "Content-Type": "application/json"})
+         "Accept": "application/json;odata=minimalmetadata", "Content-Type": "application/json"},
+        method=method)
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
         return bytes(answer.read())
 
@@ -62,4 +63,11 @@ def table_load(server: Running, work: str) -> Load:
     # A transaction that fails is answered with 202 too.
     if not json.loads(call(server, "orders()"))["value"]:
         raise RuntimeError(f"the load '{work}' stored nothing")
+    return load
+
+
+def table_load_once(server: Running, work: str) -> Load:
+    """Leaves no table behind, since what Azurite holds slows it down."""
+    load = table_load(server, work)
+    call(server, "Tables('orders')", method="DELETE")
     return load
