@@ -136,12 +136,13 @@ Address HttpServer::listen(const std::string& host, std::uint16_t port, std::str
   try {
     return loop_->listen(host, port, std::move(handler), tls);
   } catch (const boost::system::system_error& cause) {
-    const bool is_taken = cause.code() == asio::error::address_in_use;
+    const std::string advice =
+        cause.code() == asio::error::address_in_use
+            ? "Address already in use; stop the program that has this port, such as Azurite or "
+              "another Lazuli, or choose another port"
+            : cause.code().message() + "; choose another address or port";
     throw InputError("cannot listen on " + host + ":" + std::to_string(port) + " for " +
-                     std::string(purpose) + ": " + cause.code().message() +
-                     (is_taken ? "; stop the program that has this port, such as Azurite or "
-                                 "another Lazuli, or choose another port"
-                               : "; choose another address or port"));
+                     std::string(purpose) + ": " + advice);
   }
 }
 

@@ -35,8 +35,7 @@ constexpr auto kPolling = std::to_array<Wording>({
      "A queue is polled every 2 seconds, as by a Functions trigger in Development, or with that "
      "maxPollingInterval.",
      "See that AZURE_FUNCTIONS_ENVIRONMENT (for WebJobs, DOTNET_ENVIRONMENT) is not Development, "
-     "and "
-     "that maxPollingInterval is the default 00:01:00 if messages may wait that long."},
+     "and that maxPollingInterval is the default 00:01:00 if messages may wait that long."},
     {"eager_polling", "An empty queue is polled far more often than messages come.",
      "Back off up to a minute, as a Functions trigger does, if messages may wait that long; "
      "`lazuli tune` finds the cap for a shorter wait."},
@@ -44,8 +43,7 @@ constexpr auto kPolling = std::to_array<Wording>({
      "An empty queue is polled often, at no one interval: by many instances behind one address, or "
      "by a back-off that messages keep restarting.",
      "Run fewer instances while the queue is idle. `lazuli compare --arrivals` with this export "
-     "and "
-     "--workers shows what another setting would save."},
+     "and --workers shows what another setting would save."},
     {"empty_polls", "Most gets find the queue empty.",
      "Poll less often while it is empty. An export with times shows how often it is polled now."},
     {"durable", "Durable Functions polls its control and work-item queues, even when idle.",

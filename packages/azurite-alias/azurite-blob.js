@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("lazuli-emulator/launch").launch(["azurite-blob", ...process.argv.slice(2)]);
+require("./alias.js").launchAs("azurite-blob");

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("lazuli-emulator/launch").launch(["azurite-table", ...process.argv.slice(2)]);
+require("./alias.js").launchAs("azurite-table");

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("lazuli-emulator/launch").launch(["azurite", ...process.argv.slice(2)]);
+require("./alias.js").launchAs("azurite");

@@ -73,3 +73,11 @@ def test_the_azurite_alias_ends_with_its_launcher(project, stop, status):
         assert launcher.wait(timeout=60) == status
     assert line.startswith("Azurite Blob service is successfully listening at")
     assert_stops(line.split()[-1])
+
+
+def test_the_azurite_alias_alone_says_what_it_needs(tmp_path):
+    alone = Project(tmp_path)
+    (tmp_path / "package.json").write_text(json.dumps({"private": True}))
+    alone.run("npm", "install", "--offline", "--ignore-scripts", package("azurite-alias-*"))
+    assert alone.run("node_modules/.bin/azurite", status=2) \
+        == "azurite: this alias needs the package lazuli-emulator, so install that beside it\n"
