@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text/text.hpp"
+#include "emulator/table/identifier.hpp"
 #include "emulator/table/packed_properties.hpp"
 
 namespace lazuli {
@@ -64,9 +65,10 @@ std::optional<std::size_t> utf16_length(std::string_view text) {
   return units;
 }
 
-Error value_out_of_range(std::string_view name, std::string_view value) {
+Error value_out_of_range(std::string_view name, std::string_view value, std::string_view reason) {
   return with_message(errors::kOutOfRangeInput, "The " + cited(name) + " parameter of value " +
-                                                    cited(value) + " is out of range.");
+                                                    cited(value) + " is out of range.")
+      .with("Reason", reason);
 }
 
 /// U+0080 to U+009F.
@@ -82,17 +84,25 @@ Result<std::size_t> measure_key(std::string_view name, std::string_view key) {
   const bool is_ascii = (uses & as_ascii) != 0;
   const std::optional<std::size_t> length = is_ascii ? key.size() : utf16_length(key);
   if (!length || (uses & in_key) == 0 || (!is_ascii && has_high_control(key)))
-    return value_out_of_range(name, key);
-  if (*length > kLongestKey) return Error(errors::kPropertyValueTooLarge).with("Property", name);
+    return value_out_of_range(name, key, "A key may not hold / \\ # ? or a control character.");
+  if (*length > kLongestKey) {
+    return Error(errors::kPropertyValueTooLarge)
+        .with("Property", name)
+        .with("Reason", "A key may have at most 1,024 characters.");
+  }
   return 2 * *length;
 }
 
 Result<std::size_t> measure_name(std::string_view name) {
   const std::uint8_t uses = uses_of(name);
-  const std::optional<std::size_t> length =
-      (uses & as_ascii) != 0 ? name.size() : utf16_length(name);
-  if (!length || name.empty() || is_digit(name.front()) || (uses & in_name) == 0)
-    return Error(errors::kPropertyNameInvalid).with("Property", cited(name));
+  const bool is_ascii = (uses & as_ascii) != 0;
+  const std::optional<std::size_t> length = is_ascii ? name.size() : utf16_length(name);
+  if (!length || name.empty() || is_digit(name.front()) || (uses & in_name) == 0 ||
+      (!is_ascii && !is_identifier(name))) {
+    return Error(errors::kPropertyNameInvalid)
+        .with("Property", cited(name))
+        .with("Reason", "A name has letters, digits and _, and does not start with a digit.");
+  }
   if (*length > kLongestName) return errors::kPropertyNameTooLong;
   return 8 + (2 * *length);
 }
@@ -105,8 +115,11 @@ Result<std::size_t> measure_value(const PropertyView& property) {
     size = 2 * *length;
   } else if (property.type == EdmType::date_time) {
     const DateTime time{DateTime::duration(property.as<std::int64_t>())};
-    if (time < kEarliest || time >= kTooLate)
-      return value_out_of_range(property.name, time < kEarliest ? "before 1601" : "after 9999");
+    if (time < kEarliest || time >= kTooLate) {
+      return Error(errors::kOutOfRangeInput)
+          .with("Property", property.name)
+          .with("Reason", "A DateTime has to lie in the years 1601 to 9999.");
+    }
   } else if (property.type == EdmType::guid &&
              parse_value(EdmType::guid, property.bytes) != property.value()) {
     return invalid_input("The value of " + cited(property.name) + " is not a lower-case GUID.");
@@ -130,8 +143,10 @@ Result<std::size_t> measure_keys(const Entity& entity) {
 Result<> check_table_name(std::string_view name) {
   if (name.size() < 3 || name.size() > 63) return errors::kNameLengthOutOfRange;
   const auto allowed = [](char letter) { return is_letter(letter) || is_digit(letter); };
-  if (!is_letter(name.front()) || !std::ranges::all_of(name, allowed))
-    return errors::kInvalidResourceName;
+  if (!is_letter(name.front()) || !std::ranges::all_of(name, allowed)) {
+    return Error(errors::kInvalidResourceName)
+        .with("Reason", "A table's name has letters and digits, and starts with a letter.");
+  }
   if (equal_ignoring_case(name, "tables"))
     return Error(errors::kInvalidInput).with("Reason", "The name 'tables' is reserved.");
   return Done{};

@@ -41,6 +41,13 @@ std::optional<Guid> parse_guid(std::string_view text) {
 
 }  // namespace
 
+std::string Entity::why_not_got(std::string_view name) const {
+  const std::optional<PropertyValue> value = properties.find(name);
+  if (!value) return "the entity has no " + std::string(name);
+  return "the entity's " + std::string(name) + " has the type " +
+         std::string(name_of(type_of(*value)));
+}
+
 std::string Entity::etag() const {
   std::string text;
   DateTimeText(timestamp).append_tag(text, "W/\"", "\"");

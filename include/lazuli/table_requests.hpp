@@ -71,15 +71,18 @@ struct Entity {
   /// Set by the service, and later with every change.
   DateTime timestamp{};
 
-  /// Throws if there is no such property, or it has another type.
+  /// Throws std::out_of_range if there is no such property, or it has another type.
   template <class T>
   [[nodiscard]] T get(std::string_view name) const {
     std::optional<PropertyValue> value = properties.find(name);
-    if (!value) throw std::out_of_range("the entity has no " + std::string(name));
+    if (!value || !std::holds_alternative<T>(*value)) throw std::out_of_range(why_not_got(name));
     return std::get<T>(*std::move(value));
   }
   [[nodiscard]] std::string etag() const;
   bool operator==(const Entity&) const = default;
+
+ private:
+  [[nodiscard]] std::string why_not_got(std::string_view name) const;
 };
 
 /// An entity as it was stored. It never changes, so replies and snapshots share it.

@@ -103,8 +103,20 @@ TEST_F(Tables, PropertiesHaveLimits) {
   EXPECT_EQ(insert_with(std::string(255, 'a'), 1), "ok");
   EXPECT_EQ(insert_with(std::string(256, 'a'), 1), "400 PropertyNameTooLong");
   EXPECT_EQ(insert_with("RowKey", 1), "400 DuplicatePropertiesSpecified");
-  for (const char* name : {"", "1a", "a-b", "a b", "a\"b"})
+  for (const char* name : {"", "1a", "a-b", "a b", "a\"b", "a€", "😀", "a—b", "a\u00A0b", "a\u0085",
+                           "\u0663a", "\u0301a", "\uE000", "a\U0010FFFF", "a\xFF"})
     EXPECT_EQ(insert_with(name, 1), "400 PropertyNameInvalid") << name;
+  for (const char* name : {"Größe", "_名前", "किताब", "a\u0663", "e\u0301", "이름", "\U00020000"})
+    EXPECT_EQ(insert_with(name, 1), "ok") << name;
+}
+
+TEST(Entity, SaysWhyAPropertyCannotBeGot) {
+  const Entity order{.properties = {{"Total", 12.5}}};
+  using testing::ThrowsMessage;
+  EXPECT_THAT([&] { return order.get<int>("Total"); },
+              ThrowsMessage<std::out_of_range>("the entity's Total has the type Edm.Double"));
+  EXPECT_THAT([&] { return order.get<int>("Count"); },
+              ThrowsMessage<std::out_of_range>("the entity has no Count"));
 }
 
 TEST_F(Tables, AMergeCannotPassTheLimitsOfAnEntity) {

@@ -58,7 +58,8 @@ void require_json(Call& call, bool gets_body) {
   const bool asks_json = mentions(format, "json");
   if ((!asks_json && (gets_body || mentions(format, "atom"))) ||
       (!call.request.body.empty() && mentions(type, "xml"))) {
-    call.fail(errors::kAtomFormatNotSupported);
+    call.fail(Error(errors::kAtomFormatNotSupported)
+                  .with("Reason", "Send JSON, and ask for it with Accept: application/json."));
   } else if (gets_body && mentions(format, "verbose")) {
     call.fail(errors::kJsonVerboseFormatNotSupported);
   } else if (asks_json && call.version_named && call.version < kJsonVersion) {
