@@ -99,7 +99,7 @@ std::vector<std::string> Counters::hints() const {
       of(Operation::get_messages).requests + of(Operation::peek_messages).requests;
   if (polls >= 10 && 2 * empty_polls >= polls) {
     hints.push_back(fmt::format(
-        "{}% of {} polls found no message; `lazuli compare` shows what back-off would save.",
+        "{}% of {} polls found no message; `lazuli compare` prices other ways of polling.",
         100 * empty_polls / polls, count_text(static_cast<double>(polls))));
   }
   if (redeliveries != 0) {

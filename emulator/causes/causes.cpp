@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <set>
 
 #include "base/text/text_table.hpp"
@@ -123,23 +124,50 @@ void find_retries(const Counters& counters, std::vector<Cause>& causes) {
        .saving_usd = failed.usd + repeats});
 }
 
-void find_needless_calls(const Counters& counters, std::vector<Cause>& causes) {
-  const Selection needless(counters, [](const CounterRow& row) {
-    const bool creates = row.operation == create_queue || row.operation == create_container ||
-                         row.operation == create_table;
-    return (creates || row.outcome != kSuccess) && !is_lease(row) && !is_retried(row) &&
-           row.tally.requests >= kFewestCalls;
+/// It creates what exists, or looks for a queue, container, blob or table that does not.
+bool is_needless(const CounterRow& row) {
+  const bool creates = row.operation == create_queue || row.operation == create_container ||
+                       row.operation == create_table;
+  const bool misses = row.outcome.ends_with("NotFound") || row.outcome == "404";
+  if (!creates) return misses && row.operation != delete_message && row.operation != update_message;
+  return row.outcome == kSuccess || row.outcome.ends_with("AlreadyExists") || row.outcome == "409";
+}
+
+/// The rows that pass a test and have no other cause, if they cost enough to mention.
+std::optional<Selection> other_waste(const Counters& counters, bool (*test)(const CounterRow&)) {
+  Selection waste(counters, [&](const CounterRow& row) {
+    return test(row) && !is_lease(row) && !is_retried(row) && row.tally.requests >= kFewestCalls;
   });
-  if (needless.empty() || 50 * needless.usd < counters.cost_usd()) return;
+  if (waste.empty() || 50 * waste.usd < counters.cost_usd()) return std::nullopt;
+  return waste;
+}
+
+void find_needless_calls(const Counters& counters, std::vector<Cause>& causes) {
+  const std::optional<Selection> needless = other_waste(counters, is_needless);
+  if (!needless) return;
   causes.push_back(
       {.kind = "needless_calls",
        .finding = "Calls that find nothing, or create what exists, are billed like any other.",
        .evidence =
-           fmt::format("{}, most often {}.", needless.text("such calls"), needless.commonest),
+           fmt::format("{}, most often {}.", needless->text("such calls"), needless->commonest),
        .advice = "Create queues and containers once, at the start, and make or stop polling those "
                  "that are missing.",
-       .cost_usd = needless.usd,
-       .saving_usd = needless.usd});
+       .cost_usd = needless->usd,
+       .saving_usd = needless->usd});
+}
+
+void find_failed_calls(const Counters& counters, std::vector<Cause>& causes) {
+  const std::optional<Selection> failed = other_waste(
+      counters, [](const CounterRow& row) { return row.outcome != kSuccess && !is_needless(row); });
+  if (!failed) return;
+  causes.push_back(
+      {.kind = "failed_calls",
+       .finding = "Calls that fail are billed like any other.",
+       .evidence = fmt::format("{}, most often {}.", failed->text("such calls"), failed->commonest),
+       .advice = "Mend what the error names, unless your code expects it. Metrics say only "
+                 "ClientOtherError, and a log has the exact error.",
+       .cost_usd = failed->usd,
+       .saving_usd = failed->usd});
 }
 
 void find_poison_loops(const std::vector<QueueTraffic>& queues, std::vector<Cause>& causes) {
@@ -187,8 +215,8 @@ std::vector<Cause> find_causes(const Counters& counters, const Rhythms& rhythms)
   const std::vector<QueueTraffic> queues = queues_in(counters, rhythms);
   std::vector<Cause> causes;
   for (const auto find : {find_polling, find_scalers, find_poison_loops}) find(queues, causes);
-  for (const auto find :
-       {find_leases, find_partition_table, find_scans, find_retries, find_needless_calls})
+  for (const auto find : {find_leases, find_partition_table, find_scans, find_retries,
+                          find_needless_calls, find_failed_calls})
     find(counters, causes);
   std::ranges::sort(causes, {},
                     [](const Cause& cause) { return std::pair{-cause.cost_usd, cause.kind}; });

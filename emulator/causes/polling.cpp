@@ -19,7 +19,7 @@ constexpr Duration kDefaultCap = Seconds{60};
 constexpr Duration kDevelopmentCap = Seconds{2};
 constexpr Duration kLongCap = std::chrono::minutes{5};
 
-enum Habit : std::uint8_t { at_cap, development, eager, uneven, untimed, durable };
+enum Habit : std::uint8_t { at_cap, development, eager, eager_and_busy, uneven, untimed, durable };
 
 struct Wording {
   std::string_view kind;
@@ -28,7 +28,7 @@ struct Wording {
 };
 
 constexpr auto kPolling = std::to_array<Wording>({
-    {"idle_trigger", "An idle queue trigger polls at its cap, as it is meant to.",
+    {"idle_trigger", "An idle queue trigger polls at its longest interval, as it is meant to.",
      "Remove the triggers and instances that nothing needs. If messages may wait 5 minutes, set "
      "maxPollingInterval to 00:05:00."},
     {"development_interval",
@@ -38,7 +38,12 @@ constexpr auto kPolling = std::to_array<Wording>({
      "and that maxPollingInterval is the default 00:01:00 if messages may wait that long."},
     {"eager_polling", "An empty queue is polled far more often than messages come.",
      "Back off up to a minute, as a Functions trigger does, if messages may wait that long; "
-     "`lazuli tune` finds the cap for a shorter wait."},
+     "`lazuli tune` finds the setting for a shorter wait."},
+    {"eager_polling", "An empty queue is polled far more often than messages come.",
+     "Wait a fixed minute after each empty get, if messages may wait that long; `lazuli tune` "
+     "finds "
+     "the setting for a shorter wait. A back-off would save little here or cost more, since each "
+     "message starts it over."},
     {"uneven_polling",
      "An empty queue is polled often, at no one interval: by many instances behind one address, or "
      "by a back-off that messages keep restarting.",
@@ -89,7 +94,12 @@ Polled judge(const QueueTraffic& queue) {
   if (gets.rhythm.is_uneven) return {.habit = uneven, .gets_after = gets.count()};
   const bool in_development = is_near(seconds, to_seconds(kDevelopmentCap)) ||
                               (by_number && is_near(gets.count(), gets_with(kDevelopmentCap)));
-  return {.habit = in_development ? development : eager, .gets_after = gets_with(kDefaultCap)};
+  const double backing_off = gets_with(kDefaultCap);
+  if (in_development || backing_off <= 0.75 * gets.count())
+    return {.habit = in_development ? development : eager, .gets_after = backing_off};
+  const double full = gets.count() - static_cast<double>(gets.empty_polls);
+  return {.habit = eager_and_busy,
+          .gets_after = full + (callers * to_seconds(span) / to_seconds(kDefaultCap))};
 }
 
 /// Of the busiest queue of a group.

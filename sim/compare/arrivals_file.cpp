@@ -100,7 +100,9 @@ std::string problem_with(const Collector& found, const ExportSummary& summary,
     return fmt::format(" only these queues have messages: {}; choose with --queue",
                        fmt::join(found.others, ", "));
   if (found.is_log_of_calls)
-    return " there is no successful PutMessage here; `lazuli explain` shows what there is";
+    return " there is no successful PutMessage here. If the app was idle, give --arrivals "
+           "poisson:1/d, "
+           "with --workers for its instances and --idle-queues for its other queues";
   return {};
 }
 

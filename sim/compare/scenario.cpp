@@ -13,7 +13,8 @@ namespace {
 
 constexpr auto kTrafficSettings = std::to_array<SettingSpec>({
     {"arrivals", "SHAPE|FILE",
-     "When messages come: none (the default); poisson:6/h, at random; every:10s; bursts:50,2/h, "
+     "When messages come: none (the default of compare); poisson:6/h, at random; every:10s; "
+     "bursts:50,2/h, "
      "which is 50 at once twice an hour; office:2/min, on weekdays from 9 to 17; or an export of "
      "Azure's logs or metrics, or any CSV or JSON file with times"},
     {"duration", "TIME",

@@ -85,6 +85,9 @@ CAUSES = {
     "retry_storm": every(1, "PutMessage", "work", 503, "ServerBusy") + every(60, "PutMessage"),
     "poison_loop": every(1, "GetMessages", size=500) + every(1, "UpdateMessage", status=204),
     "needless_calls": every(5, "CreateQueue", status=204) + every(5, "PutMessage", status=201),
+    "failed_calls": every(5, "PutBlob", "files/a", 400, "Md5Mismatch")
+    + every(5, "DeleteMessage", "work", 404, "MessageNotFound")
+    + every(5, "CreateQueue", "Work", 400, "InvalidResourceName"),
     None: every(5, "PutMessage") + every(5, "GetMessages", size=500) + every(5, "DeleteMessage"),
 }
 
@@ -94,6 +97,13 @@ CAUSES = {
 def test_each_cause_is_named_and_no_other(explained, kind, newest_first):
     calls = sorted(CAUSES[kind], key=lambda one: one["second"], reverse=newest_first)
     assert [cause["kind"] for cause in explained(calls)["causes"]] == ([kind] if kind else [])
+
+
+def test_looking_for_what_is_missing_is_told_from_other_failures(explained):
+    causes = explained(every(5, "GetBlobProperties", "files/a", 404, "BlobNotFound")
+                       + every(5, "PutBlob", "files/a", 412, "ConditionNotMet"))["causes"]
+    assert [(cause["kind"], cause["evidence"].split()[-1]) for cause in causes] \
+        == [("failed_calls", "ConditionNotMet."), ("needless_calls", "BlobNotFound.")]
 
 
 def test_the_saving_is_what_the_simulator_finds(tmp_path):
@@ -110,6 +120,20 @@ def test_the_saving_is_what_the_simulator_finds(tmp_path):
     assert cause["kind"] == "development_interval"
     assert cause["monthly_saving_usd"] == pytest.approx(
         before["monthly_cost_usd"] - after["monthly_cost_usd"], rel=0.02)
+
+
+def test_no_back_off_is_advised_where_it_would_cost_more(explained, tmp_path):
+    [cause] = explained(sorted(
+        every(10, "GetMessages") + every(60, "GetMessages", size=500)
+        + every(60, "PutMessage", status=201) + every(60, "DeleteMessage", status=204),
+        key=lambda one: one["second"]))["causes"]
+    assert cause["advice"].startswith("Wait a fixed minute")
+    now, backing_off, advised = (
+        json.loads(lazuli("compare", "--arrivals", tmp_path / "PT1H.json", "--strategy", strategy,
+                          "--json").stdout)["results"][0]["monthly_cost_usd"]
+        for strategy in ("fixed:10s", "functions", "fixed:1m"))
+    assert backing_off > now
+    assert cause["monthly_saving_usd"] == pytest.approx(now - advised, rel=0.05)
 
 
 def test_a_metric_counts_its_total_and_no_other_metric(tmp_path):
