@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from harness import ACCOUNT, ROOT, eventually, signed_headers
-from test_durability import Load, content_of, drain
+from test_durability import Load
 
 REPLAY = Path(os.environ.get("CONFORMANCE", ROOT.parent / "shared/conformance")) / "replay"
 LARGE = random.Random(1).randbytes(9 << 20)
@@ -32,23 +32,19 @@ def test_kills_under_load_lose_nothing_and_bring_nothing_back(system, serve, tmp
     chance, load = random.Random(7), Load()
     for _ in range(int(os.environ.get("LAZULI_KILLS", 20))):
         server = serve(system, "--location", tmp_path)
-        server.queue("PUT", "/jobs")
-        server.blob("PUT", "/files?restype=container")
+        load.prepare(server)
         done = len(load.deleted)
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
             threads = [pool.submit(load.run, server) for _ in range(4)]
-            eventually(lambda: len(load.deleted) > done)
-            time.sleep(chance.uniform(0, 0.1))
-            server.stop(signal.SIGKILL)
+            try:
+                eventually(lambda: len(load.deleted) > done)
+                time.sleep(chance.uniform(0, 0.1))
+            finally:
+                server.stop(signal.SIGKILL)
         for thread in threads:
             thread.result()
 
-    server = serve(system, "--location", tmp_path)
-    messages = set(drain(server.queue_service().get_queue_client("jobs")))
-    blobs = set(server.blob_service().get_container_client("files").list_blob_names())
-    assert load.kept and load.kept <= messages & blobs
-    assert not load.deleted & (messages | blobs)
-    assert all(server.blob("GET", f"/files/{name}").body == content_of(name) for name in blobs)
+    load.verify(serve(system, "--location", tmp_path))
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

@@ -63,6 +63,11 @@ class Load:
         self.numbers = itertools.count()
         self.kept, self.deleted = set(), set()
 
+    def prepare(self, server):
+        server.queue("PUT", "/jobs")
+        server.blob("PUT", "/files?restype=container")
+        TableCalls(server).create()
+
     def step(self, server):
         number = next(self.numbers)
         name = f"item-{number}"
@@ -88,15 +93,26 @@ class Load:
             while True:
                 self.step(server)
 
+    def verify(self, server):
+        """Gives the names of the blobs."""
+        messages = set(drain(server.queue_service().get_queue_client("jobs")))
+        blobs = set(server.blob_service().get_container_client("files").list_blob_names())
+        entities = TableCalls(server).entities()
+        partitions = collections.Counter(found["PartitionKey"] for found in entities)
+        assert self.kept and self.kept <= messages & blobs & set(partitions)
+        assert self.deleted and not self.deleted & (messages | blobs | set(partitions))
+        assert set(partitions.values()) == {len(ROWS)}
+        assert all(found["text"] == found["PartitionKey"] * 40 for found in entities)
+        assert all(server.blob("GET", f"/files/{name}").body == content_of(name) for name in blobs)
+        return blobs
+
 
 def test_kills_under_load_lose_nothing_and_bring_nothing_back(serve, tmp_path):
     """`LAZULI_KILLS=1000` makes it the long run."""
     chance, load = random.Random(7), Load()
     for _ in range(int(os.environ.get("LAZULI_KILLS", 30))):
         server = serve("--location", tmp_path, "--silent")
-        server.queue("PUT", "/jobs")
-        server.blob("PUT", "/files?restype=container")
-        TableCalls(server).create()
+        load.prepare(server)
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
             threads = [pool.submit(load.run, server) for _ in range(4)]
             time.sleep(chance.uniform(0.005, 0.08))
@@ -105,15 +121,7 @@ def test_kills_under_load_lose_nothing_and_bring_nothing_back(serve, tmp_path):
             thread.result()
 
     server = serve("--location", tmp_path, "--silent")
-    messages = set(drain(server.queue_service().get_queue_client("jobs")))
-    blobs = set(server.blob_service().get_container_client("files").list_blob_names())
-    entities = TableCalls(server).entities()
-    partitions = collections.Counter(found["PartitionKey"] for found in entities)
-    assert load.kept and load.kept <= messages & blobs & set(partitions)
-    assert load.deleted and not load.deleted & (messages | blobs | set(partitions))
-    assert set(partitions.values()) == {len(ROWS)}
-    assert all(found["text"] == found["PartitionKey"] * 40 for found in entities)
-    assert all(server.blob("GET", f"/files/{name}").body == content_of(name) for name in blobs)
+    blobs = load.verify(server)
     server.stop()
     files = list((tmp_path / "lazuli-data/devstoreaccount1/content").iterdir())
     assert len(files) == sum(name.endswith("0") for name in blobs)
