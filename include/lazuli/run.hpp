@@ -112,6 +112,10 @@ struct WholeResult {
   std::set<std::string> last_words{};
 };
 
+using ResultWords = std::set<std::string>;
+/// The words of each result that a job leaves when there is no fault, by the job and the place.
+using UsualResults = std::map<std::string, std::map<std::string, std::vector<ResultWords>>>;
+
 /// What a scenario is meant to achieve. A job is a text, followed through messages and blobs.
 struct Expectations {
   /// Owed from the start. A text that is listed twice is owed twice.
@@ -150,6 +154,9 @@ struct Expectations {
   std::map<std::string, std::map<std::string, std::int64_t>> parts_by_place{};
   /// If true, the outside services put up with a request that comes twice.
   bool calls_may_repeat = false;
+  /// If true, whatever holds a job is as good as its usual result, and those are not learnt.
+  bool results_may_differ = false;
+  UsualResults usual_results{};
 
   [[nodiscard]] bool is_poison(const std::string& queue) const {
     return queue.ends_with("-poison") || std::ranges::count(poison_queues, queue) != 0;

@@ -5,6 +5,7 @@
 #include "base/text/text.hpp"
 #include "lazuli/errors.hpp"
 #include "sim/chaos/outcomes.hpp"
+#include "sim/chaos/results.hpp"
 
 namespace lazuli::sim {
 namespace {
@@ -28,7 +29,7 @@ class Checker {
   Checker(const Run& run, Fit short_names)
       : run_(&run), expect_(&run.expect), tracer_(run, short_names), outcomes_(run, tracer_) {}
 
-  std::vector<Finding> judge() && {
+  std::vector<Finding> judge() {
     for (const std::string& job : expect_->jobs) ++fates_[job].owed;
     for (const Entry& entry : run_->history) read(entry);
     for (const auto& [job, tally] : outcomes_.by_job()) fates_.try_emplace(job);
@@ -41,6 +42,9 @@ class Checker {
     std::ranges::sort(findings_, {}, &Finding::kind);
     return std::move(findings_);
   }
+
+  /// Once the run has been judged.
+  [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
  private:
   [[nodiscard]] bool has(FindingKind kind) const {
@@ -164,10 +168,18 @@ class Checker {
     const std::int64_t owed = std::max<std::int64_t>(fate.owed, 1);
     judge_repeats(job, tally, owed);
     const std::string missed = place_missed(job, tally, owed);
-    if ((tally.count >= owed && missed.empty()) || has(looping)) return;
+    const bool has_outcome = tally.count >= owed && missed.empty();
+    const Departure departure =
+        has_outcome && !fate.set_aside ? departure_of(*run_, tracer_, job, tally) : Departure{};
+    if (departure.kind == Departure::Kind::doubt && doubt_.empty())
+      doubt_ = fmt::format("{} does not end as it does with no fault: its result {}", job,
+                           departure.text);
+    if ((has_outcome && departure.kind != Departure::Kind::loss) || has(looping)) return;
     if (!fate.waiting_in.empty()) {
+      const bool is_unread = !expect_->polled.empty() && !expect_->polled.contains(fate.waiting_in);
       add(stranded, job,
-          fmt::format("{} is still in {}, and nobody finishes it", job, fate.waiting_in));
+          fmt::format("{} is still in {}, and nobody finishes it{}", job, fate.waiting_in,
+                      is_unread ? " (if failed jobs belong there, list it under poison)" : ""));
     } else if (fate.set_aside) {
       return;
     } else if (!fate.expired_in.empty()) {
@@ -175,8 +187,9 @@ class Checker {
           fmt::format("the time to live of {} ran out in {} before it was finished", job,
                       fate.expired_in));
     } else if (fate.owed > 0 && expect_->needs_outcome) {
-      const std::string how =
-          tally.is_begun ? "its result is empty or partial" : "was never finished";
+      const std::string how = has_outcome      ? "its result " + departure.text
+                              : tally.is_begun ? "its result is empty or partial"
+                                               : "was never finished";
       add(lost, job,
           missed.empty() ? fmt::format("{} is in no queue, and {}", job, how)
                          : fmt::format("{} is only partly finished: its result in {} is missing",
@@ -242,6 +255,7 @@ class Checker {
   std::map<std::pair<std::string_view, std::string_view>, std::int64_t> deliveries_;
   std::vector<Ticket> tickets_;
   std::vector<Finding> findings_;
+  std::string doubt_;
 };
 
 /// Empty if there is none.
@@ -265,6 +279,12 @@ std::vector<Finding> check(const Run& run) {
       "would change the verdict. Give each job a text of at least 4 characters, such as order-1, "
       "or a number of at least 6 digits.",
       printable(short_text, 80)));
+}
+
+std::string doubt_in(const Run& run) {
+  Checker checker(run, Fit::any_part);
+  const auto fails = [](const Finding& finding) { return finding.fails(false); };
+  return std::ranges::any_of(checker.judge(), fails) ? "" : checker.doubt();
 }
 
 std::string cause_of(const Run& run, const Finding& finding) {

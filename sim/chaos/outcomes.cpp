@@ -9,7 +9,7 @@
 
 #include "base/text/glob.hpp"
 #include "base/text/text.hpp"
-#include "emulator/account/call_record.hpp"
+#include "sim/chaos/result_text.hpp"
 
 namespace lazuli::sim {
 namespace {
@@ -33,40 +33,12 @@ std::size_t occurrences(std::string_view text, std::string_view job) {
 
 std::size_t hash_of(std::string_view text) { return std::hash<std::string_view>{}(text); }
 
-/// The runs of letters near its start. Those with a digit in them, as in a time or an id, are left
-/// out.
-std::set<std::string> words_in(std::string_view text) {
-  const auto is_inside = [](char letter) {
-    return is_digit(letter) || is_lower(to_lower(letter)) ||
-           static_cast<unsigned char>(letter) >= 0x80;
-  };
-  text = text.substr(0, kMostReadForWords);
-  std::set<std::string> words;
-  for (std::string_view::iterator start = text.begin(); start != text.end();) {
-    const std::string_view::iterator end = std::find_if_not(start, text.end(), is_inside);
-    if (start != end && std::none_of(start, end, is_digit)) words.emplace(start, end);
-    start = std::find_if(end, text.end(), is_inside);
-  }
-  return words;
+ResultWords first_words(std::string_view text) {
+  return words_in(text.substr(0, kMostReadForWords));
 }
 
 std::string place_of(const Entry& write) {
   return (is_about_blobs(write) ? "the container " : "the table ") + write.resource;
-}
-
-/// What a blob or entity holds after its last write. Empty if it is gone, or that cannot be told.
-std::string final_text(const Entry& write, const Subject& target, const AccountState& state) {
-  if (is_about_blobs(write)) {
-    const bool is_there = std::ranges::count(state.blobs, target.name, &BlobRecord::name) != 0;
-    return is_there && write.operation == put_blob ? head_of(target.content) : "";
-  }
-  for (const EntityRecord& record : state.entities) {
-    const auto table = std::ranges::find(state.tables, record.table, &TableRecord::key);
-    if (equal_ignoring_case(table->name, write.resource) &&
-        subject_of(*record.entity, false).name == target.name)
-      return subject_of(*record.entity, true).text;
-  }
-  return {};
 }
 
 }  // namespace
@@ -91,12 +63,12 @@ Outcomes::Outcomes(const Run& run, const Tracer& tracer) : expect_(&run.expect),
 }
 
 Outcomes::Arrivals& Outcomes::count(const std::string& job, const std::string& place,
-                                    std::string part) {
+                                    std::string part, Write write) {
   Tally& tally = tallies_[job];
   ++tally.count;
   Arrivals& arrivals = tally.places[place];
   ++arrivals.count;
-  arrivals.parts.insert(std::move(part));
+  arrivals.parts.emplace(std::move(part), write);
   return arrivals;
 }
 
@@ -104,7 +76,8 @@ void Outcomes::read_message(const Entry& entry, const Subject& message) {
   if (std::ranges::count(expect_->reach_queues, entry.resource) == 0) return;
   const Names jobs = tracer_->jobs_behind(message.text);
   if (jobs.empty()) strays_.emplace_back(&entry, &message);
-  for (const std::string& job : jobs) count(job, "the queue " + entry.resource, message.text);
+  for (const std::string& job : jobs)
+    count(job, "the queue " + entry.resource, message.text, {&entry, &message});
 }
 
 void Outcomes::read_request(const Entry& entry, const Subject& request) {
@@ -126,7 +99,8 @@ void Outcomes::read_request(const Entry& entry, const Subject& request) {
   if (jobs.empty()) strays_.emplace_back(&entry, &request);
   const std::string place = *glob == entry.resource + "/*" ? entry.resource : *glob;
   for (const std::string& job : jobs) {
-    Arrivals& arrivals = count(job, "the service " + place, request.name + "\n" + request.text);
+    Arrivals& arrivals =
+        count(job, "the service " + place, request.name + "\n" + request.text, {&entry, &request});
     arrivals.outside_effects += is_harmless ? 0 : 1;
   }
 }
@@ -182,7 +156,7 @@ void Outcomes::read_entity(const Entry& entry, const Subject& entity) {
 
 bool Outcomes::completes(Progress& progress, const std::string& job, std::string_view text,
                          bool is_outcome) {
-  const std::set<std::string> words = words_in(text);
+  const std::set<std::string> words = first_words(text);
   const std::size_t exact = hash_of(text);
   const std::size_t in_words = hash_of(fmt::format("{}", fmt::join(words, " ")));
   const bool is_new = progress.all.insert(exact).second;
@@ -219,7 +193,7 @@ void Outcomes::count_write(const Entry& entry, const Subject& target, const std:
   progress.relapse = {};
   if (!expect_->empty_blobs_count && !completes(progress, job, text, is_outcome)) {
     tally.is_begun = tally.is_begun || is_outcome;
-    const std::set<std::string> words = words_in(text);
+    const std::set<std::string> words = first_words(text);
     if (progress.results == 0) {
       progress.early_words.insert(words.begin(), words.end());
     } else if (is_outcome && std::ranges::includes(progress.early_words, words)) {
@@ -229,7 +203,7 @@ void Outcomes::count_write(const Entry& entry, const Subject& target, const std:
   }
   progress.parts.clear();
   if (expect_->whole_results.contains(job)) progress.words.clear();
-  if (is_outcome) count(job, place_of(entry), path).is_shared |= is_shared;
+  if (is_outcome) count(job, place_of(entry), path, {&entry, &target}).is_shared |= is_shared;
   tally.rewrites = std::max(tally.rewrites, ++progress.results);
 }
 
@@ -239,8 +213,8 @@ void Outcomes::take_back_relapses(const AccountState& state) {
     const auto& [path, job] = where;
     const auto [entry, target] = progress.relapse;
     if (entry == nullptr) continue;
-    const std::string text = final_text(*entry, *target, state);
-    const std::set<std::string> words = words_in(text);
+    const std::string text = final_text(*entry, *target, state).value_or("");
+    const std::set<std::string> words = first_words(text);
     const std::set<std::string>& wanted = expect_->whole_results.at(job).last_words;
     const auto is_there = [&](const std::string& word) { return words.contains(word); };
     if (text.empty() || text.size() > kMostReadForWords || wanted.empty() ||

@@ -12,11 +12,13 @@ namespace lazuli::sim {
 /// Counts how often each job of a run had its outcome.
 class Outcomes {
  public:
+  using Write = std::pair<const Entry*, const Subject*>;
+
   /// What came for one job to one queue, container, table or glob of requests.
   struct Arrivals {
     std::int64_t count = 0;
-    /// What tells them apart, where one that is repeated can be told from another.
-    std::set<std::string> parts{};
+    /// By what tells them apart, where one that is repeated can be told from another.
+    std::map<std::string, Write> parts{};
     /// The requests among them that a service would act on.
     std::int64_t outside_effects = 0;
     /// Whether a blob or entity among them gathers other jobs too.
@@ -42,9 +44,7 @@ class Outcomes {
     return tallies_.contains(job) ? tallies_.at(job) : Tally{};
   }
   /// What came where outcomes are expected, but holds no job.
-  [[nodiscard]] const std::vector<std::pair<const Entry*, const Subject*>>& strays() const {
-    return strays_;
-  }
+  [[nodiscard]] const std::vector<Write>& strays() const { return strays_; }
 
  private:
   /// What has been written for one job to one blob or entity.
@@ -57,7 +57,7 @@ class Outcomes {
     /// Of the writes before the result was first whole.
     std::set<std::string> early_words;
     /// The last write, if it came after that and says only what those did.
-    std::pair<const Entry*, const Subject*> relapse{};
+    Write relapse{};
   };
 
   void read_message(const Entry& entry, const Subject& message);
@@ -70,12 +70,12 @@ class Outcomes {
   void count_write(const Entry& entry, const Subject& target, const std::string& job,
                    std::string_view text, bool is_shared);
   void take_back_relapses(const AccountState& state);
-  Arrivals& count(const std::string& job, const std::string& place, std::string part);
+  Arrivals& count(const std::string& job, const std::string& place, std::string part, Write write);
 
   const Expectations* expect_;
   const Tracer* tracer_;
   std::map<std::string, Tally> tallies_;
-  std::vector<std::pair<const Entry*, const Subject*>> strays_;
+  std::vector<Write> strays_;
   std::map<std::pair<std::string, std::string>, Progress> progress_;
   std::map<std::string, std::string> contents_;
   std::map<std::string, Names> entity_jobs_;

@@ -9,6 +9,7 @@
 #include "lazuli/search.hpp"
 #include "sim/chaos/checker.hpp"
 #include "sim/chaos/outcomes.hpp"
+#include "sim/chaos/results.hpp"
 
 namespace lazuli::sim {
 namespace {
@@ -49,8 +50,8 @@ std::string why_stray(const Entry& entry, const Subject& stray, const std::strin
   append_json_string(key, job);  // TOML reads it the same.
   return fmt::format(
       "'{}' came to {}, and holds no job. If a result repeats only a part of its message, such as "
-      "an id, list those parts as jobs. Or say which text belongs to which job, with "
-      "outputs = {{ {} = \"TEXT\" }}, or give a check command",
+      "an id like order-1, list those parts as jobs. Or say which text belongs to which job, with "
+      "outputs = {{ {} = \"TEXT\" }}",
       printable(stray.text.empty() ? stray.name : stray.text, 80), entry.resource, key);
 }
 
@@ -74,7 +75,7 @@ std::string why_unfollowed(const Run& run, const std::string& job) {
     }
   }
   return "no result was written for any job. If results go outside storage, stand in for that "
-         "with a [[service]] and set calls, or give a check command";
+         "with a [[service]] and set calls, or give nothing but a check command";
 }
 
 /// Empty if the job really is stranded.
@@ -127,6 +128,8 @@ void learn_parts(Run& first) {
       if (arrivals.is_shared) gathering.insert(place);
     }
   }
+  if (!first.expect.results_may_differ)
+    first.expect.usual_results = usual_results(first, tracer, outcomes);
   for (const auto& [job, tally] : outcomes.by_job()) {
     for (const auto& [place, arrivals] : tally.places) {
       const bool gathers = gathering.contains(place);

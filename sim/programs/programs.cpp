@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "sim/chaos/checker.hpp"
 #include "sim/programs/supervisor.hpp"
 
 namespace lazuli::sim {
@@ -76,11 +77,22 @@ class Theatre {
     std::unique_lock lock(mutex_);
     const bool may_copy = may_copy_ && !schedule.seed && seen_.insert(schedule.text()).second;
     lock.unlock();
-    return Supervisor(*scenario_, *lessons_, schedule, interrupted_, venues_.take(), may_copy)
-        .run();
+    Run run =
+        Supervisor(*scenario_, *lessons_, schedule, interrupted_, venues_.take(), may_copy).run();
+    // A check says for itself which results will do.
+    if (run.given_up.empty() && !scenario_->check) run.given_up = why_withheld(run);
+    return run;
   }
 
  private:
+  static std::string why_withheld(const Run& run) {
+    const std::string doubt = doubt_in(run);
+    if (doubt.empty()) return {};
+    return doubt +
+           ". Under [expect], give a check command that tells a good result from a bad one, or if "
+           "any will do, set results_may_differ = true";
+  }
+
   const ProgramScenario* scenario_;
   const Lessons* lessons_;
   std::function<bool()> interrupted_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/chaos/checker.hpp"
 #include "sim/chaos/tracer.hpp"
 
 namespace lazuli::sim {
@@ -116,7 +117,7 @@ Duration Referee::patience() const {
 bool Referee::would_blame(Time now) {
   if (blame_.second != run_->history.size()) {
     run_->ended_at = now;
-    blame_ = {!failure_in(*run_).empty(), run_->history.size()};
+    blame_ = {!failure_in(*run_).empty() || !doubt_in(*run_).empty(), run_->history.size()};
   }
   return blame_.first;
 }

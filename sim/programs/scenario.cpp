@@ -140,7 +140,8 @@ void read_programs(const Node& root, ProgramScenario& scenario) {
 
 void read_expectations(const Node& table, ProgramScenario& scenario) {
   table.allow({"reach", "blobs", "empty", "poison", "jobs", "check", "looping_after", "tables",
-               "calls", "outputs", "partial_blobs", "keeps_running", "calls_may_repeat"});
+               "calls", "outputs", "partial_blobs", "keeps_running", "calls_may_repeat",
+               "results_may_differ"});
   Expectations& expect = scenario.expect;
   expect.reach_queues = resource_names(table, "reach");
   expect.empty_containers = resource_names(table, "empty");
@@ -155,6 +156,7 @@ void read_expectations(const Node& table, ProgramScenario& scenario) {
   expect.reach_tables = table.texts("tables");
   expect.empty_blobs_count = table.flag("partial_blobs");
   expect.calls_may_repeat = table.flag("calls_may_repeat");
+  expect.results_may_differ = table.flag("results_may_differ");
   if (table.find("keeps_running") != nullptr) scenario.keeps_running = table.flag("keeps_running");
   read_outside_outcomes(table, scenario);
   table.read("looping_after", expect.looping_after, count_parser(2, 1000));

@@ -182,6 +182,110 @@ TEST_F(Checker, CountsWritesOfAnOutcomeBlob) {
   EXPECT_THAT(findings(), ElementsAre("duplicated"));
 }
 
+/// Learns from one history, and then judges another.
+class Results : public Checker {
+ protected:
+  Results() { run.expect.reach_blobs = {"files/*"}; }
+
+  void learn() {
+    EXPECT_THAT(findings(), testing::Not(testing::Contains("lost")));
+    learn_results(run);
+    begin_again();
+  }
+  void begin_again() {
+    for (const BlobRecord& blob : account.snapshot().blobs) erase(blob.name);
+    run.history.clear();
+  }
+  void erase(const std::string& blob) {
+    emulator.call(DeleteBlob{.container = "files", .blob = blob}, {.name = "worker"}).require();
+  }
+  /// Of the history so far, which it ends.
+  std::string verdict() {
+    const bool is_lost = std::ranges::count(findings(), "lost") != 0;
+    const std::string doubt = doubt_in(run);
+    std::string said = is_lost ? check(run).at(0).conclusion : doubt.empty() ? "fine" : doubt;
+    begin_again();
+    return said;
+  }
+};
+
+TEST_F(Results, AnErrorReportIsNoResult) {
+  write("order-1/input.txt", "order-1");
+  write("order-1/result.json", R"({"total": 5})");
+  learn();
+  write("order-1/input.txt", "order-1");
+  write("order-1/error.txt", "failed");
+  EXPECT_EQ(verdict(),
+            "order-1 is in no queue, and its result is only an error report, 'order-1/error.txt: "
+            "failed'");
+  write("order-1/input.txt", "order-1");
+  write("order-1/error.txt", "failed");
+  write("order-1/result.json", R"({"total": 6, "retried": true})");
+  EXPECT_EQ(verdict(), "fine");
+}
+
+TEST_F(Results, OneThatSaysSomethingElseIsNotJudged) {
+  send("done", to_base64(R"({"job": "order-1", "ok": true})"));
+  learn();
+  send("done", to_base64(R"({"job": "order-1", "ok": false})"));
+  EXPECT_THAT(verdict(), HasSubstr("does not end as it does with no fault"));
+  send("done", to_base64(R"({"job": "order-1", "ok": true, "last_error": "busy"})"));
+  EXPECT_THAT(verdict(), HasSubstr("does not end as it does with no fault"));
+  send("done", to_base64(R"({"job": "order-1", "Error": 503})"));
+  EXPECT_THAT(verdict(), HasSubstr("only an error report"));
+  send("done", to_base64(R"({"job": "order-1", "Error": 503})"));
+  send("jobs-poison", "order-1");
+  EXPECT_EQ(verdict(), "fine");
+}
+
+TEST_F(Results, TimesIdsAndBytesMayDiffer) {
+  const auto finish = [&](const std::string& id, const std::string& bytes) {
+    send("done", "order-1 done at " + id);
+    write("order-1.pdf", bytes);
+  };
+  finish(
+      "2027-01-04T10:00:00Z 3f2b8c1e-dead-4e9b-face-0b6d9e8f7a21 AgAAAAMAAAAb/UFcEDvfluOZ3QE+xyZ=",
+      "\x01 xyz");
+  learn();
+  finish(
+      "2027-01-05T11:00:00Z 4f2b8c1e-12ad-4e9b-fa1e-0b6d9e8f7a21 AgAAAAMAAAAc/UFcEDvfluOZ3QE+xYz=",
+      "\x01 zyx");
+  EXPECT_EQ(verdict(), "fine");
+}
+
+TEST_F(Results, OneThatStaysWithNoFaultMustNotBeOverwritten) {
+  run.expect.jobs = {"order-1", "order-2"};
+  write("result-1", "order-1");
+  write("result-2", "order-2");
+  learn();
+  write("result-1", "order-1");
+  write("result-1", "order-2");
+  EXPECT_EQ(verdict(), "order-1 is in no queue, and its result in result-1 was overwritten");
+  write("result-1", "order-1");
+  write("result-2", "order-2");
+  erase("result-2");
+  EXPECT_EQ(verdict(),
+            "order-2 does not end as it does with no fault: its result result-2 was deleted");
+}
+
+TEST_F(Results, ABlobOfTheLatestJobMayHoldEither) {
+  run.expect.jobs = {"order-1", "order-2"};
+  write("latest", "order-1");
+  write("latest", "order-2");
+  learn();
+  write("latest", "order-2");
+  write("latest", "order-1");
+  EXPECT_EQ(verdict(), "fine");
+}
+
+TEST_F(Results, AnyWillDoIfTheScenarioSaysSo) {
+  run.expect.results_may_differ = true;
+  send("done", "order-1 shipped");
+  learn();
+  send("done", "order-1 failed");
+  EXPECT_EQ(verdict(), "fine");
+}
+
 TEST_F(Checker, ReportsFailuresAndTheUsersOwnCheck) {
   send("done", "order-1");
   mark(Entry::Kind::failure, "status 1");

@@ -218,6 +218,28 @@ def reports_a_failure_as_a_result():
         delete(message)
 
 
+def stores_an_error_report():
+    for message in messages():
+        try:
+            blob(message.content + ".json").upload_blob("{}", overwrite=True)
+        except AzureError as error:
+            blob(message.content + ".error").upload_blob(type(error).__name__, overwrite=True)
+            if not BROKEN:
+                continue
+        delete(message)
+
+
+def numbers_its_results():
+    for number, message in enumerate(messages()):
+        blob(f"{number if BROKEN else message.id}.txt").upload_blob(message.content, overwrite=True)
+        delete(message)
+
+
+def says_whether_it_retried():
+    for message in messages():
+        finish(message, json.dumps({"job": message.content, "again": message.dequeue_count > 1}))
+
+
 def reads_changes_and_writes():
     total = blob("total")
     for message in messages():

@@ -46,6 +46,8 @@ CASES = [
     ("forwards_gzip", ONE + REACH, 1, "lost", "crash_before@worker/PutMessage/done:1"),
     ("forwards_another_text", ONE + REACH + 'outputs = { order-1 = "receipt-1" }\n', 1, "lost",
      "crash_before@worker/PutMessage/done:1"),
+    ("stores_an_error_report", ONE + BLOBS, 1, "lost", "refused@worker/PutBlob/results:1"),
+    ("numbers_its_results", TWO + BLOBS, 1, "lost", "crash_after@worker/DeleteMessage/orders:1"),
     ("reads_changes_and_writes", TWO + RESULTS + BOTH_ORDERS, 2, "check_failed",
      "hold@worker-1/PutBlob/results:1+until@worker-2/GetBlob/results:1"),
 ]
@@ -105,6 +107,19 @@ def test_a_count_in_a_result_does_not_pass_for_a_short_job(tmp_path):
     result = chaos(tmp_path, ONE.replace("order-1", "1") + REACH, "reports_a_failure_as_a_result",
                    "broken")
     assert result.returncode == 2 and "'1' is so short" in result.stderr
+
+
+def test_a_result_that_changes_is_judged_only_once_the_scenario_says_how(tmp_path):
+    def found(setting):
+        result = chaos(tmp_path, ONE + REACH + setting, "says_whether_it_retried", "correct",
+                       "--replay", "crash_after@worker/GetMessages/orders:1")
+        return json.loads(result.stdout)
+
+    withheld = found("")
+    assert withheld["result"] == "inconclusive"
+    assert '"again": true' in withheld["unjudged"][0]["reason"]
+    assert found("results_may_differ = true\n")["result"] == "passed"
+    assert found("check = 'true'\n")["result"] == "passed"
 
 
 def test_a_loop_is_one_cause_however_it_began(tmp_path):
