@@ -112,9 +112,15 @@ struct WholeResult {
   std::set<std::string> last_words{};
 };
 
-using ResultWords = std::set<std::string>;
-/// The words of each result that a job leaves when there is no fault, by the job and the place.
-using UsualResults = std::map<std::string, std::map<std::string, std::vector<ResultWords>>>;
+/// What a result says, apart from its times and ids.
+struct ResultForm {
+  std::set<std::string> words{};
+  /// How many numbers, times and ids it has.
+  std::size_t numbers = 0;
+};
+
+/// Those that a job leaves when there is no fault, by the job and the place.
+using UsualResults = std::map<std::string, std::map<std::string, std::vector<ResultForm>>>;
 
 /// What a scenario is meant to achieve. A job is a text, followed through messages and blobs.
 struct Expectations {
@@ -193,6 +199,8 @@ struct Run {
   bool came_to_rest = false;
   /// Why the run was given up before it could be judged; empty if it was not.
   std::string given_up{};
+  /// What would let such a run be judged.
+  std::string remedy{};
   /// Why it took real time; empty if it did not.
   std::string real_time{};
   /// How often each program was started again after it had exited by itself.

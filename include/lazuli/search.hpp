@@ -101,6 +101,8 @@ struct SearchResult {
   bool broken = false;
   /// The schedules that diverged or were given up, each with the reason.
   std::vector<std::pair<std::string, std::string>> unjudged{};
+  /// What would let some of those be judged; empty if nothing is known to.
+  std::string remedy{};
   /// As in `Run`, over all of them.
   std::string real_time{};
   std::map<std::string, std::int64_t> restarts{};

@@ -33,7 +33,7 @@ std::size_t occurrences(std::string_view text, std::string_view job) {
 
 std::size_t hash_of(std::string_view text) { return std::hash<std::string_view>{}(text); }
 
-ResultWords first_words(std::string_view text) {
+std::set<std::string> first_words(std::string_view text) {
   return words_in(text.substr(0, kMostReadForWords));
 }
 

@@ -28,7 +28,8 @@ void for_each_run(std::string_view text, auto is_inside, auto take) {
 
 bool looks_encoded(std::string_view run) {
   const auto is_upper = [](char letter) { return letter != to_lower(letter); };
-  return run.size() >= kShortestEncodedId && std::ranges::any_of(run, is_digit) &&
+  return run.size() >= kShortestEncodedId &&
+         (std::ranges::any_of(run, is_digit) || std::ranges::any_of(run, is_lower)) &&
          5 * std::ranges::count_if(run, is_upper) > std::ssize(run);
 }
 
@@ -63,26 +64,33 @@ std::string readable_text(std::string_view bytes, std::size_t longest) {
   return text.size() <= longest && is_xml_text(text) ? text : "";
 }
 
-ResultWords words_in(std::string_view text) {
-  ResultWords words;
+std::set<std::string> words_in(std::string_view text) {
+  std::set<std::string> words;
   for_each_run(text, is_in_word, [&](std::string_view word) {
     if (std::ranges::none_of(word, is_digit)) words.emplace(word);
   });
   return words;
 }
 
-ResultWords steady_words_in(std::string_view text) {
-  const auto is_in_code = [](char letter) {
+ResultForm form_of(std::string_view text) {
+  const auto is_in_id = [](char letter) {
     return is_in_word(letter) || std::string_view("+/-_").find(letter) != std::string_view::npos;
   };
-  ResultWords words;
-  for_each_run(text, is_in_code, [&](std::string_view run) {
-    if (!looks_encoded(run)) words.merge(words_in(run));
+  ResultForm form;
+  for_each_run(text, is_in_id, [&](std::string_view run) {
+    if (!looks_encoded(run)) form.words.merge(words_in(run));
   });
-  std::erase_if(words, [](const std::string& word) {
+  // A piece of a GUID may have no digit by luck.
+  std::erase_if(form.words, [](const std::string& word) {
     return word.find_first_not_of("abcdefABCDEF") == std::string::npos;
   });
-  return words;
+  const auto is_in_number = [&](char letter) {
+    return is_in_id(letter) || letter == '.' || letter == '%';
+  };
+  for_each_run(text, is_in_number, [&](std::string_view run) {
+    form.numbers += std::ranges::any_of(run, is_digit) || looks_encoded(run) ? 1 : 0;
+  });
+  return form;
 }
 
 }  // namespace lazuli::sim

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
 #include "lazuli/run.hpp"
 
-// What a result says, apart from its times and ids.
 namespace lazuli::sim {
 
 /// What the blob or entity that `write` wrote holds at the end. Absent if it is gone.
@@ -16,8 +16,7 @@ std::optional<std::string> final_text(const Entry& write, const Subject& target,
 std::string readable_text(std::string_view bytes, std::size_t longest);
 
 /// The runs of letters. Those with a digit in them, as in a time or an id, are left out.
-ResultWords words_in(std::string_view text);
-/// Also without those that are a piece of a GUID or of base64, and so have no digit only by luck.
-ResultWords steady_words_in(std::string_view text);
+std::set<std::string> words_in(std::string_view text);
+ResultForm form_of(std::string_view text);
 
 }  // namespace lazuli::sim

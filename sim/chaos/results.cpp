@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
+#include <iterator>
 #include <optional>
 
 #include "base/text/text.hpp"
@@ -16,26 +17,59 @@ namespace {
 /// Of a longer result only the name is compared.
 constexpr std::size_t kLongestCompared = std::size_t{64} << 10;
 
-constexpr auto kSignsOfFailure = std::to_array<std::string_view>(
-    {"error", "fail", "exception", "traceback", "refus", "reject", "denied", "forbidden",
-     "unavailable", "timeout", "abort", "poison", "deadletter"});
+constexpr std::size_t kMostWordsNamed = 6;
 
-bool tells_of_failure(const std::string& word) {
-  const std::string lower = to_lower(word);
-  return std::ranges::any_of(kSignsOfFailure, [&](std::string_view sign) {
-    return lower.find(sign) != std::string::npos;
+/// A log may gain lines and a list items, but neither should lose any.
+bool fits(const ResultForm& form, const ResultForm& usual) {
+  return form.words == usual.words && form.numbers >= usual.numbers;
+}
+
+Names words_only_in(const ResultForm& form, const ResultForm& other) {
+  Names words;
+  std::ranges::set_difference(form.words, other.words, std::back_inserter(words));
+  return words;
+}
+
+std::string difference_of(const ResultForm& form, const std::vector<ResultForm>& usual) {
+  const ResultForm& nearest = *std::ranges::min_element(usual, {}, [&](const ResultForm& each) {
+    return words_only_in(form, each).size() + words_only_in(each, form).size();
   });
+  Names clauses;
+  const auto add = [&](std::string_view verb, Names words) {
+    if (words.size() > kMostWordsNamed) {
+      words.resize(kMostWordsNamed);
+      words.emplace_back("…");
+    }
+    if (!words.empty())
+      clauses.push_back(printable(fmt::format("{} '{}'", verb, fmt::join(words, " ")), 120));
+  };
+  add("has", words_only_in(form, nearest));
+  add("lacks", words_only_in(nearest, form));
+  return clauses.empty() ? "has fewer numbers" : fmt::format("{}", fmt::join(clauses, " and "));
 }
 
 /// One message, request, blob or entity that was a job's outcome, as the run leaves it.
 struct Remnant {
-  enum class State : std::uint8_t { there, overwritten, deleted };
+  enum class State : std::uint8_t { there, given_to_another, removed };
 
   State state = State::there;
-  /// How a sentence shows it.
-  std::string label{};
-  ResultWords words{};
+  /// Empty for a message.
+  std::string name{};
+  ResultForm form{};
 };
+
+/// Only a name can be trusted in this. A good result's text may well tell of an earlier failure.
+bool names_a_failure(const Remnant& remnant, const std::set<std::string>& usual_words) {
+  constexpr auto kSigns =
+      std::to_array<std::string_view>({"error", "fail", "exception", "poison", "deadletter"});
+  return std::ranges::any_of(words_in(cut(remnant.name, '?').first), [&](const std::string& word) {
+    const auto has = [lower = to_lower(word)](std::string_view sign) {
+      return lower.starts_with(sign);
+    };
+    return remnant.form.words.contains(word) && !usual_words.contains(word) &&
+           std::ranges::any_of(kSigns, has);
+  });
+}
 
 /// By what tells them apart in their place.
 using Remnants = std::map<std::string, Remnant>;
@@ -43,21 +77,23 @@ using Remnants = std::map<std::string, Remnant>;
 Remnant remnant_of(const Run& run, const Tracer& tracer, const std::string& job,
                    const Outcomes::Write& write) {
   const auto& [entry, subject] = write;
-  const std::string name = is_about_messages(*entry) ? "" : subject->name;
+  Remnant remnant{.name = is_about_messages(*entry) ? "" : subject->name};
   const bool is_stored = entry->kind == Entry::Kind::call && !is_about_messages(*entry);
   const std::optional<std::string> content =
       is_stored ? final_text(*entry, *subject, run.state) : subject->text;
-  if (!content) return {.state = Remnant::State::deleted, .label = printable(name, 80)};
   const auto holds_job = [&](std::string_view text) {
     return std::ranges::count(tracer.jobs_in(text), job) != 0;
   };
-  if (is_stored && !holds_job(name) && !holds_job(*content))
-    return {.state = Remnant::State::overwritten, .label = printable(name, 80)};
-  std::string text = readable_text(*content, kLongestCompared);
-  if (!name.empty()) text.insert(0, text.empty() ? name : name + ": ");
-  Remnant remnant{.label = printable(text, 120)};
-  for (const std::string& each : tracer.jobs()) boost::replace_all(text, each, " ");
-  remnant.words = steady_words_in(text);
+  if (!content) {
+    remnant.state = Remnant::State::removed;
+  } else if (is_stored && !holds_job(remnant.name) && !holds_job(*content)) {
+    remnant.state = tracer.jobs_in(*content).empty() ? Remnant::State::removed
+                                                     : Remnant::State::given_to_another;
+  } else {
+    std::string text = remnant.name + " " + readable_text(*content, kLongestCompared);
+    for (const std::string& each : tracer.jobs()) boost::replace_all(text, each, " ");
+    remnant.form = form_of(text);
+  }
   return remnant;
 }
 
@@ -72,34 +108,36 @@ Remnants remnants_of(const Run& run, const Tracer& tracer, const std::string& jo
 /// Holds one job's results in one place against the usual ones.
 class Comparison {
  public:
-  Comparison(const UsualResults& usual, const std::string& place) {
-    for (const auto& [job, places] : usual) {
+  Comparison(const UsualResults& usual, const std::string& job, const std::string& place)
+      : owed_(&usual.at(job).at(place)), place_(place) {
+    for (const auto& [other, places] : usual) {
       if (!places.contains(place)) continue;
-      for (const ResultWords& words : places.at(place)) {
-        forms_.push_back(&words);
-        known_.insert(words.begin(), words.end());
+      for (const ResultForm& form : places.at(place)) {
+        forms_.push_back(&form);
+        known_.insert(form.words.begin(), form.words.end());
       }
     }
   }
 
-  [[nodiscard]] Departure of(const std::vector<ResultWords>& owed, const Remnants& left) const {
+  [[nodiscard]] Departure of(const Remnants& left) const {
     std::vector<const Remnant*> ordinary;
     std::vector<const Remnant*> odd;
     std::vector<const Remnant*> gone;
     for (const auto& [part, remnant] : left) {
-      const bool is_ordinary = has_a_usual_form(remnant) && !names_a_failure(remnant);
-      (remnant.state != Remnant::State::there ? gone
-       : is_ordinary                          ? ordinary
-                                              : odd)
-          .push_back(&remnant);
+      const auto is_its = [&own = remnant.form](const ResultForm* form) {
+        return fits(own, *form);
+      };
+      if (remnant.state != Remnant::State::there) {
+        gone.push_back(&remnant);
+      } else {
+        (std::ranges::any_of(forms_, is_its) ? ordinary : odd).push_back(&remnant);
+      }
     }
-    const auto is_missing = [&](const ResultWords& words) {
-      return std::ranges::none_of(ordinary, [&](const Remnant* remnant) {
-        return std::ranges::includes(remnant->words, words);
-      });
-    };
-    const bool lacks_a_form = std::ranges::any_of(owed, is_missing);
-    if (!lacks_a_form && ordinary.size() >= owed.size()) return {};
+    const bool lacks_a_form = std::ranges::any_of(*owed_, [&](const ResultForm& form) {
+      return std::ranges::none_of(ordinary,
+                                  [&](const Remnant* each) { return fits(each->form, form); });
+    });
+    if (!lacks_a_form && ordinary.size() >= owed_->size()) return {};
     // Any one of them may be the result in a new form, so the mildest reading counts.
     Departure mildest;
     for (const Remnant* remnant : odd.empty() ? gone : odd) {
@@ -111,32 +149,25 @@ class Comparison {
   }
 
  private:
-  [[nodiscard]] bool has_a_usual_form(const Remnant& remnant) const {
-    return std::ranges::any_of(forms_, [&](const ResultWords* form) {
-      return std::ranges::includes(remnant.words, *form);
-    });
-  }
-  [[nodiscard]] bool names_a_failure(const Remnant& remnant) const {
-    return std::ranges::any_of(remnant.words, [&](const std::string& word) {
-      return !known_.contains(word) && tells_of_failure(word);
-    });
-  }
-
   [[nodiscard]] Departure in_place_of_result(const Remnant& remnant) const {
     using enum Departure::Kind;
-    if (remnant.state == Remnant::State::overwritten)
-      return {.kind = loss, .text = fmt::format("in {} was overwritten", remnant.label)};
+    const std::string where = remnant.name.empty() ? place_ : printable(remnant.name, 80);
+    if (remnant.state == Remnant::State::given_to_another)
+      return {.kind = loss, .text = fmt::format("in {} was overwritten by another job's", where)};
     // That may be a clean-up which the run with no fault was too short for.
-    if (remnant.state == Remnant::State::deleted)
-      return {.kind = doubt, .text = fmt::format("{} was deleted", remnant.label)};
-    if (names_a_failure(remnant) && !has_a_usual_form(remnant))
-      return {.kind = loss, .text = fmt::format("is only an error report, '{}'", remnant.label)};
-    return {.kind = doubt, .text = fmt::format("is '{}'", remnant.label)};
+    if (remnant.state == Remnant::State::removed)
+      return {.kind = doubt, .text = fmt::format("in {} was removed", where)};
+    if (names_a_failure(remnant, known_))
+      return {.kind = loss, .text = "is only an error report, " + where};
+    return {.kind = doubt,
+            .text = fmt::format("in {} {}", where, difference_of(remnant.form, *owed_))};
   }
 
+  const std::vector<ResultForm>* owed_;
+  std::string place_;
   /// Those of all jobs, since they may swap with the order of the jobs.
-  std::vector<const ResultWords*> forms_;
-  ResultWords known_;
+  std::vector<const ResultForm*> forms_;
+  std::set<std::string> known_;
 };
 
 }  // namespace
@@ -157,7 +188,7 @@ UsualResults usual_results(const Run& run, const Tracer& tracer, const Outcomes&
   for (const auto& [where, remnants] : all) {
     const auto& [job, place] = where;
     for (const auto& [part, remnant] : remnants) {
-      if (!passing.contains({place, part})) usual[job][place].push_back(remnant.words);
+      if (!passing.contains({place, part})) usual[job][place].push_back(remnant.form);
     }
   }
   return usual;
@@ -171,7 +202,7 @@ Departure departure_of(const Run& run, const Tracer& tracer, const std::string& 
   for (const auto& [place, owed] : usual.at(job)) {
     if (!tally.places.contains(place)) continue;
     Departure departure =
-        Comparison(usual, place).of(owed, remnants_of(run, tracer, job, tally.places.at(place)));
+        Comparison(usual, job, place).of(remnants_of(run, tracer, job, tally.places.at(place)));
     if (departure.kind > worst.kind) worst = std::move(departure);
   }
   return worst;

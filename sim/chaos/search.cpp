@@ -285,6 +285,7 @@ class Search {
     result_.faults_fired += std::ssize(attempt.schedule.faults);
     result_.diverged += attempt.diverged ? 1 : 0;
     if (attempt.unjudged) result_.unjudged.push_back(*attempt.unjudged);
+    if (!attempt.run.remedy.empty()) result_.remedy = attempt.run.remedy;
     if (result_.real_time.empty()) result_.real_time = run.real_time;
     for (const auto& [program, count] : run.restarts) result_.restarts[program] += count;
     plan_faults(attempt.schedule, run.openings);

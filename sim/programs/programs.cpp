@@ -80,17 +80,18 @@ class Theatre {
     Run run =
         Supervisor(*scenario_, *lessons_, schedule, interrupted_, venues_.take(), may_copy).run();
     // A check says for itself which results will do.
-    if (run.given_up.empty() && !scenario_->check) run.given_up = why_withheld(run);
+    if (run.given_up.empty() && !scenario_->check) withhold_if_in_doubt(run);
     return run;
   }
 
  private:
-  static std::string why_withheld(const Run& run) {
-    const std::string doubt = doubt_in(run);
-    if (doubt.empty()) return {};
-    return doubt +
-           ". Under [expect], give a check command that tells a good result from a bad one, or if "
-           "any will do, set results_may_differ = true";
+  static void withhold_if_in_doubt(Run& run) {
+    run.given_up = doubt_in(run);
+    if (run.given_up.empty()) return;
+    run.remedy =
+        "Lazuli cannot tell whether a changed result is still a good one. Under [expect], give a "
+        "check command that can; or leave logs out of blobs, with a glob such as results/*.json; "
+        "or if whatever names the job will do, set results_may_differ = true.";
   }
 
   const ProgramScenario* scenario_;

@@ -88,6 +88,7 @@ void add_reasons_to_doubt(const SearchResult& result, std::vector<std::string>& 
   }
   if (result.unjudged.size() > kMostUnjudgedNamed)
     notes.push_back(fmt::format("Nor could {} more.", result.unjudged.size() - kMostUnjudgedNamed));
+  if (!result.remedy.empty()) notes.push_back(result.remedy);
   if (result.diverged != 0) {
     notes.emplace_back(
         result.coverage.front().stage == "replay"

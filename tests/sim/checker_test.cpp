@@ -216,24 +216,33 @@ TEST_F(Results, AnErrorReportIsNoResult) {
   write("order-1/input.txt", "order-1");
   write("order-1/error.txt", "failed");
   EXPECT_EQ(verdict(),
-            "order-1 is in no queue, and its result is only an error report, 'order-1/error.txt: "
-            "failed'");
+            "order-1 is in no queue, and its result is only an error report, order-1/error.txt");
   write("order-1/input.txt", "order-1");
   write("order-1/error.txt", "failed");
-  write("order-1/result.json", R"({"total": 6, "retried": true})");
+  write("order-1/result.json", R"({"total": 6})");
   EXPECT_EQ(verdict(), "fine");
 }
 
-TEST_F(Results, OneThatSaysSomethingElseIsNotJudged) {
-  send("done", to_base64(R"({"job": "order-1", "ok": true})"));
+TEST_F(Results, OneThatSaysSomethingElseIsNeitherPassedNorFailed) {
+  const auto finish = [&](const std::string& rest) {
+    send("done", to_base64(R"({"job": "order-1", )" + rest + "}"));
+  };
+  finish(R"("status": "done", "prices": [12, 4], "last_error": null)");
   learn();
-  send("done", to_base64(R"({"job": "order-1", "ok": false})"));
-  EXPECT_THAT(verdict(), HasSubstr("does not end as it does with no fault"));
-  send("done", to_base64(R"({"job": "order-1", "ok": true, "last_error": "busy"})"));
-  EXPECT_THAT(verdict(), HasSubstr("does not end as it does with no fault"));
-  send("done", to_base64(R"({"job": "order-1", "Error": 503})"));
-  EXPECT_THAT(verdict(), HasSubstr("only an error report"));
-  send("done", to_base64(R"({"job": "order-1", "Error": 503})"));
+  const std::map<std::string, std::string> differences{
+      {R"("status": "done", "prices": [12, 4], "last_error": "HttpError")",
+       "has 'HttpError' and lacks 'null'"},
+      {R"("status": "failed", "prices": [12, 4], "last_error": null)",
+       "has 'failed' and lacks 'done'"},
+      {R"("status": "not done", "prices": [12, 4], "last_error": null)", "has 'not'"},
+      {R"("status": "done", "prices": [12, null], "last_error": null)", "has fewer numbers"}};
+  for (const auto& [rest, difference] : differences) {
+    finish(rest);
+    EXPECT_EQ(verdict(),
+              "order-1 does not end as it does with no fault: its result in the queue done " +
+                  difference);
+  }
+  finish(R"("status": "failed")");
   send("jobs-poison", "order-1");
   EXPECT_EQ(verdict(), "fine");
 }
@@ -248,7 +257,7 @@ TEST_F(Results, TimesIdsAndBytesMayDiffer) {
       "\x01 xyz");
   learn();
   finish(
-      "2027-01-05T11:00:00Z 4f2b8c1e-12ad-4e9b-fa1e-0b6d9e8f7a21 AgAAAAMAAAAc/UFcEDvfluOZ3QE+xYz=",
+      "2027-01-05T11:00:00Z 4f2b8c1e-12ad-4e9b-fa1e-0b6d9e8f7a21 AgAAAAMAAAAc/UFcEDvfluOZzQE+xYz=",
       "\x01 zyx");
   EXPECT_EQ(verdict(), "fine");
 }
@@ -260,12 +269,13 @@ TEST_F(Results, OneThatStaysWithNoFaultMustNotBeOverwritten) {
   learn();
   write("result-1", "order-1");
   write("result-1", "order-2");
-  EXPECT_EQ(verdict(), "order-1 is in no queue, and its result in result-1 was overwritten");
+  EXPECT_EQ(verdict(),
+            "order-1 is in no queue, and its result in result-1 was overwritten by another job's");
   write("result-1", "order-1");
   write("result-2", "order-2");
   erase("result-2");
   EXPECT_EQ(verdict(),
-            "order-2 does not end as it does with no fault: its result result-2 was deleted");
+            "order-2 does not end as it does with no fault: its result in result-2 was removed");
 }
 
 TEST_F(Results, ABlobOfTheLatestJobMayHoldEither) {

@@ -117,7 +117,8 @@ def test_a_result_that_changes_is_judged_only_once_the_scenario_says_how(tmp_pat
 
     withheld = found("")
     assert withheld["result"] == "inconclusive"
-    assert '"again": true' in withheld["unjudged"][0]["reason"]
+    assert withheld["unjudged"][0]["reason"].endswith("has 'true' and lacks 'false'")
+    assert sum("results_may_differ" in note for note in withheld["notes"]) == 1
     assert found("results_may_differ = true\n")["result"] == "passed"
     assert found("check = 'true'\n")["result"] == "passed"
 
