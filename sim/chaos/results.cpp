@@ -74,19 +74,23 @@ bool names_a_failure(const Remnant& remnant, const std::set<std::string>& usual_
 /// By what tells them apart in their place.
 using Remnants = std::map<std::string, Remnant>;
 
+/// A blob or an entity, and so not a message or a request.
+bool is_stored(const Outcomes::Write& write) {
+  return write.first->kind == Entry::Kind::call && !is_about_messages(*write.first);
+}
+
 Remnant remnant_of(const Run& run, const Tracer& tracer, const std::string& job,
                    const Outcomes::Write& write) {
   const auto& [entry, subject] = write;
   Remnant remnant{.name = is_about_messages(*entry) ? "" : subject->name};
-  const bool is_stored = entry->kind == Entry::Kind::call && !is_about_messages(*entry);
   const std::optional<std::string> content =
-      is_stored ? final_text(*entry, *subject, run.state) : subject->text;
+      is_stored(write) ? final_text(*entry, *subject, run.state) : subject->text;
   const auto holds_job = [&](std::string_view text) {
     return std::ranges::count(tracer.jobs_in(text), job) != 0;
   };
   if (!content) {
     remnant.state = Remnant::State::removed;
-  } else if (is_stored && !holds_job(remnant.name) && !holds_job(*content)) {
+  } else if (is_stored(write) && !holds_job(remnant.name) && !holds_job(*content)) {
     remnant.state = tracer.jobs_in(*content).empty() ? Remnant::State::removed
                                                      : Remnant::State::given_to_another;
   } else {
@@ -178,6 +182,9 @@ UsualResults usual_results(const Run& run, const Tracer& tracer, const Outcomes&
   std::set<std::pair<std::string, std::string>> passing;
   for (const auto& [job, tally] : outcomes.by_job()) {
     for (const auto& [place, arrivals] : tally.places) {
+      const bool any_step_counts = run.expect.empty_blobs_count;
+      if (arrivals.parts.empty() || (any_step_counts && is_stored(arrivals.parts.begin()->second)))
+        continue;
       const Remnants& remnants = all[{job, place}] = remnants_of(run, tracer, job, arrivals);
       for (const auto& [part, remnant] : remnants) {
         if (remnant.state != Remnant::State::there) passing.emplace(place, part);

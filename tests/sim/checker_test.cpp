@@ -185,7 +185,10 @@ TEST_F(Checker, CountsWritesOfAnOutcomeBlob) {
 /// Learns from one history, and then judges another.
 class Results : public Checker {
  protected:
-  Results() { run.expect.reach_blobs = {"files/*"}; }
+  Results() {
+    run.expect.reach_blobs = {"files/*"};
+    run.expect.empty_blobs_count = false;
+  }
 
   void learn() {
     EXPECT_THAT(findings(), testing::Not(testing::Contains("lost")));

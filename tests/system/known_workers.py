@@ -134,7 +134,7 @@ def claims_with_an_empty_blob():
         except ResourceExistsError:
             is_done = BROKEN or result.get_blob_properties().size > 0
         if not is_done:
-            result.append_block(b"shipped")
+            result.append_block(b"shipped\n")
         delete(message)
 
 

@@ -140,7 +140,8 @@ def test_the_setting_that_is_suggested_for_a_json_message_can_be_pasted(tmp_path
     command = ["chaos", tmp_path / "s.toml", "--depth", 0, "--", *PLANTED, "sends_a_text"]
     (tmp_path / "s.toml").write_text(scenario)
     advice = lazuli(*command).stderr
-    (tmp_path / "s.toml").write_text(scenario + advice[advice.index("outputs"):].partition(",")[0])
+    setting = advice[advice.index("outputs"):advice.rindex(" under [expect]")]
+    (tmp_path / "s.toml").write_text(scenario + setting)
     assert "Result: inconclusive" in lazuli(*command).stdout
 
 
@@ -374,9 +375,12 @@ def test_an_error_noted_in_the_entity_does_not_finish_it(search):
 
 
 def test_a_recovery_may_skip_to_the_last_status(search):
-    found = search(ONE_ORDER.replace('reach = ["done"]', 'tables = ["statuses"]'),
-                   "recovers_in_one_write", "--replay", "crash_after@worker/GetMessages/orders:1")
-    assert (found["result"], found["kinds"]) == ("passed", set())
+    scenario = ONE_ORDER.replace('reach = ["done"]', 'tables = ["statuses"]')
+    # Its last write is not quite the usual one.
+    for setting, result in (("", "inconclusive"), ("results_may_differ = true", "passed")):
+        found = search(scenario + setting, "recovers_in_one_write",
+                       "--replay", "crash_after@worker/GetMessages/orders:1")
+        assert (found["result"], found["kinds"]) == (result, set())
 
 
 def test_the_minute_turns_at_the_same_point_of_each_run(search):
