@@ -16,9 +16,10 @@ def results(*arguments):
 
 
 # These arrivals are the same in every seed, and meet the polls at all phases in turn. So a short
-# run of the real trigger tells its mean wait as well as a far longer random one.
+# run of the real trigger tells its mean wait as well as a far longer random one. Its own jitter
+# moves that mean by about 1.2% over these spans.
 @pytest.mark.parametrize("arrivals, duration, work_ms", [
-    ("none", "6h", 0), ("every:3m", "1d", 0), ("every:20s", "2h", 0), ("bursts.csv", "8h", 20000)])
+    ("none", "6h", 0), ("every:3m", "2d", 0), ("every:20s", "8h", 0), ("bursts.csv", "8h", 20000)])
 def test_the_functions_model_is_within_5_percent_of_the_real_trigger(
         monkeypatch, tmp_path, arrivals, duration, work_ms):
     monkeypatch.setenv("DOTNET_PROCESSOR_COUNT", "1")
