@@ -37,7 +37,7 @@ inline char* put_sized(char* room, std::string_view bytes) {
 /// Throws if `packed` has fewer.
 inline std::string_view take_bytes(std::string_view& packed, std::size_t count) {
   if (count > packed.size()) refuse_short_record();
-  const std::string_view taken(packed.data(), count);
+  const std::string_view taken = packed.substr(0, count);
   packed.remove_prefix(count);
   return taken;
 }

@@ -37,14 +37,17 @@ def compare_loads(work: str, measure: Callable[[Running], Load], lazuli: Running
         time.sleep(1)  # The other one is still saving.
         return measure(server)
 
-    # Node.js compiles as it goes, so Azurite's first seconds are at half its speed.
-    turns = [(turn(azurite), turn(lazuli)) for _ in range(4)][1:]
-    theirs, ours = (sorted(loads, key=lambda each: each.rate)[1] for loads in zip(*turns))
+    def median(loads: list[Load]) -> Load:
+        # Node.js compiles as it goes, so Azurite's first seconds are at half its speed.
+        return sorted(loads[1:], key=lambda each: each.rate)[1]
+
+    turns = [(turn(azurite), turn(lazuli)) for _ in range(4)]
+    theirs, ours = median([first for first, _ in turns]), median([last for _, last in turns])
     show(work, ours.rate, "Azurite", theirs.rate, "/s")
     show(f"  processor time (wrk takes {ours.wrk_us:.1f})", ours.server_us, "Azurite",
          theirs.server_us, "us", less=True)
     show("  the most that wrk could send", 1e6 / ours.wrk_us, "Azurite", theirs.rate, "/s")
-    return float(theirs.rate)
+    return theirs.rate
 
 
 def medians(measure: Callable[[], tuple[float, float]], runs: int = 3) -> tuple[float, float]:

@@ -34,7 +34,7 @@ struct PropertyView {
   template <class T>
   [[nodiscard]] T as() const {
     T value{};
-    std::memcpy(&value, bytes.data(), sizeof value);
+    std::memcpy(&value, bytes.begin(), sizeof value);
     return value;
   }
 

@@ -4,6 +4,7 @@
 
 #include "base/text/text.hpp"
 #include "lazuli/errors.hpp"
+#include "lazuli/search.hpp"
 #include "sim/chaos/outcomes.hpp"
 #include "sim/chaos/results.hpp"
 

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "base/text/text.hpp"
+#include "lazuli/search.hpp"
 #include "sim/chaos/result_text.hpp"
 
 namespace lazuli::sim {

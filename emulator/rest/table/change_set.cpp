@@ -99,9 +99,10 @@ Result<> Inner::admit(std::string_view text) {
 Result<> Inner::admit_anew() {
   const Call& batch = *batch_;
   Call& call = call_;
-  std::shared_ptr<Gate> account = call.account == nullptr ? batch.account : std::move(call.account);
+  std::shared_ptr<Gate> account = std::move(call.account);
   static_cast<Target&>(call) = Target(Service::table);
   call.account = std::move(account);
+  if (call.account == nullptr) call.account = batch.account;
   const std::string_view path = without_origin(call.request.target);
   if (Result<> read = read_address(call, *batch.site, account_of_part(path, batch), path); !read)
     return read;
@@ -249,11 +250,10 @@ void serve_query(Call& call) {
   std::swap(part.call().disturbance, call.disturbance);
   call.counted = part.call().counted;
   call.commit = std::move(part.call().commit);
-  if (!part.call().error) {
-    write_lone_answer(call, part.call());
+  if (const std::optional<Error>& error = part.call().error) {
+    call.fail(error->status < 500 ? of_change(*error, 0) : *error);
   } else {
-    call.fail(part.call().error->status < 500 ? of_change(*part.call().error, 0)
-                                              : *part.call().error);
+    write_lone_answer(call, part.call());
   }
 }
 
