@@ -57,17 +57,20 @@ struct Remnant {
   /// Empty for a message.
   std::string name{};
   ResultForm form{};
+  /// How many jobs it gathers.
+  std::size_t jobs = 1;
 };
 
 /// Only a name can be trusted in this. A good result's text may well tell of an earlier failure.
-bool names_a_failure(const Remnant& remnant, const std::set<std::string>& usual_words) {
+bool names_a_failure(const Remnant& remnant, const std::vector<ResultForm>& usual) {
   constexpr auto kSigns =
       std::to_array<std::string_view>({"error", "fail", "exception", "poison", "deadletter"});
   return std::ranges::any_of(words_in(cut(remnant.name, '?').first), [&](const std::string& word) {
     const auto has = [lower = to_lower(word)](std::string_view sign) {
       return lower.starts_with(sign);
     };
-    return remnant.form.words.contains(word) && !usual_words.contains(word) &&
+    const auto is_in = [&](const ResultForm& form) { return form.words.contains(word); };
+    return is_in(remnant.form) && std::ranges::none_of(usual, is_in) &&
            std::ranges::any_of(kSigns, has);
   });
 }
@@ -98,6 +101,7 @@ Remnant remnant_of(const Run& run, const Tracer& tracer, const std::string& job,
     std::string text = remnant.name + " " + readable_text(*content, kLongestCompared);
     for (const std::string& each : tracer.jobs()) boost::replace_all(text, each, " ");
     remnant.form = form_of(text);
+    remnant.jobs = std::max<std::size_t>(tracer.jobs_in(*content).size(), 1);
   }
   return remnant;
 }
@@ -110,70 +114,49 @@ Remnants remnants_of(const Run& run, const Tracer& tracer, const std::string& jo
   return remnants;
 }
 
-/// Holds one job's results in one place against the usual ones.
-class Comparison {
- public:
-  Comparison(const UsualResults& usual, const std::string& job, const std::string& place)
-      : owed_(&usual.at(job).at(place)), place_(place) {
-    for (const auto& [other, places] : usual) {
-      if (!places.contains(place)) continue;
-      for (const ResultForm& form : places.at(place)) {
-        forms_.push_back(&form);
-        known_.insert(form.words.begin(), form.words.end());
-      }
+Departure in_place_of(const std::vector<ResultForm>& usual, const Remnant& remnant,
+                      const std::string& place) {
+  using enum Departure::Kind;
+  const std::string where = remnant.name.empty() ? place : printable(remnant.name, 80);
+  if (remnant.state == Remnant::State::given_to_another)
+    return {.kind = loss, .text = fmt::format("in {} was overwritten by another job's", where)};
+  // That may be a clean-up which the run with no fault was too short for.
+  if (remnant.state == Remnant::State::removed)
+    return {.kind = doubt, .text = fmt::format("in {} was removed", where)};
+  if (names_a_failure(remnant, usual))
+    return {.kind = loss, .text = "is only an error report, " + where};
+  return {.kind = doubt,
+          .text = fmt::format("in {} {}", where, difference_of(remnant.form, usual))};
+}
+
+/// For one job's results in one place.
+Departure departure_from(const std::vector<ResultForm>& usual, const Remnants& left,
+                         const std::string& place) {
+  std::vector<const Remnant*> ordinary;
+  std::vector<const Remnant*> odd;
+  std::vector<const Remnant*> gone;
+  for (const auto& [part, remnant] : left) {
+    const auto is_its = [&own = remnant.form](const ResultForm& form) { return fits(own, form); };
+    if (remnant.state != Remnant::State::there) {
+      gone.push_back(&remnant);
+    } else {
+      (std::ranges::any_of(usual, is_its) ? ordinary : odd).push_back(&remnant);
     }
   }
-
-  [[nodiscard]] Departure of(const Remnants& left) const {
-    std::vector<const Remnant*> ordinary;
-    std::vector<const Remnant*> odd;
-    std::vector<const Remnant*> gone;
-    for (const auto& [part, remnant] : left) {
-      const auto is_its = [&own = remnant.form](const ResultForm* form) {
-        return fits(own, *form);
-      };
-      if (remnant.state != Remnant::State::there) {
-        gone.push_back(&remnant);
-      } else {
-        (std::ranges::any_of(forms_, is_its) ? ordinary : odd).push_back(&remnant);
-      }
-    }
-    const bool lacks_a_form = std::ranges::any_of(*owed_, [&](const ResultForm& form) {
-      return std::ranges::none_of(ordinary,
-                                  [&](const Remnant* each) { return fits(each->form, form); });
-    });
-    if (!lacks_a_form && ordinary.size() >= owed_->size()) return {};
-    // Any one of them may be the result in a new form, so the mildest reading counts.
-    Departure mildest;
-    for (const Remnant* remnant : odd.empty() ? gone : odd) {
-      if (mildest.kind != Departure::Kind::doubt) mildest = in_place_of_result(*remnant);
-    }
-    // How many blobs gather a job depends on its turn.
-    if (!lacks_a_form) mildest.kind = std::min(mildest.kind, Departure::Kind::doubt);
-    return mildest;
+  const bool lacks_a_form = std::ranges::any_of(usual, [&](const ResultForm& form) {
+    return std::ranges::none_of(ordinary,
+                                [&](const Remnant* each) { return fits(each->form, form); });
+  });
+  if (!lacks_a_form && ordinary.size() >= usual.size()) return {};
+  // Any one of them may be the result in a new form, so the mildest reading counts.
+  Departure mildest;
+  for (const Remnant* remnant : odd.empty() ? gone : odd) {
+    if (mildest.kind != Departure::Kind::doubt) mildest = in_place_of(usual, *remnant, place);
   }
-
- private:
-  [[nodiscard]] Departure in_place_of_result(const Remnant& remnant) const {
-    using enum Departure::Kind;
-    const std::string where = remnant.name.empty() ? place_ : printable(remnant.name, 80);
-    if (remnant.state == Remnant::State::given_to_another)
-      return {.kind = loss, .text = fmt::format("in {} was overwritten by another job's", where)};
-    // That may be a clean-up which the run with no fault was too short for.
-    if (remnant.state == Remnant::State::removed)
-      return {.kind = doubt, .text = fmt::format("in {} was removed", where)};
-    if (names_a_failure(remnant, known_))
-      return {.kind = loss, .text = "is only an error report, " + where};
-    return {.kind = doubt,
-            .text = fmt::format("in {} {}", where, difference_of(remnant.form, *owed_))};
-  }
-
-  const std::vector<ResultForm>* owed_;
-  std::string place_;
-  /// Those of all jobs, since they may swap with the order of the jobs.
-  std::vector<const ResultForm*> forms_;
-  std::set<std::string> known_;
-};
+  // How many blobs gather a job depends on its turn.
+  if (!lacks_a_form) mildest.kind = std::min(mildest.kind, Departure::Kind::doubt);
+  return mildest;
+}
 
 }  // namespace
 
@@ -196,7 +179,10 @@ UsualResults usual_results(const Run& run, const Tracer& tracer, const Outcomes&
   for (const auto& [where, remnants] : all) {
     const auto& [job, place] = where;
     for (const auto& [part, remnant] : remnants) {
-      if (!passing.contains({place, part})) usual[job][place].push_back(remnant.form);
+      if (passing.contains({place, part})) continue;
+      // After a fault the job may be alone in its batch.
+      usual[job][place].push_back(
+          {.words = remnant.form.words, .numbers = remnant.form.numbers / remnant.jobs});
     }
   }
   return usual;
@@ -210,7 +196,7 @@ Departure departure_of(const Run& run, const Tracer& tracer, const std::string& 
   for (const auto& [place, owed] : usual.at(job)) {
     if (!tally.places.contains(place)) continue;
     Departure departure =
-        Comparison(usual, job, place).of(remnants_of(run, tracer, job, tally.places.at(place)));
+        departure_from(owed, remnants_of(run, tracer, job, tally.places.at(place)), place);
     if (departure.kind > worst.kind) worst = std::move(departure);
   }
   return worst;

@@ -281,6 +281,25 @@ TEST_F(Results, OneThatStaysWithNoFaultMustNotBeOverwritten) {
             "order-2 does not end as it does with no fault: its result in result-2 was removed");
 }
 
+TEST_F(Results, AGoodJobMustNotEndAsABadOneDoes) {
+  run.expect.jobs = {"order-1", "garbled"};
+  write("order-1.json", "{}");
+  write("garbled.error", "refused");
+  learn();
+  write("order-1.error", "refused");
+  write("garbled.error", "refused");
+  EXPECT_THAT(verdict(), HasSubstr("only an error report, order-1.error"));
+}
+
+TEST_F(Results, ABatchMayBeSplit) {
+  run.expect.jobs = {"order-1", "order-2"};
+  write("1.csv", "job,total\norder-1,12\norder-2,5");
+  learn();
+  write("1.csv", "job,total\norder-2,5");
+  write("2.csv", "job,total\norder-1,12");
+  EXPECT_EQ(verdict(), "fine");
+}
+
 TEST_F(Results, ABlobOfTheLatestJobMayHoldEither) {
   run.expect.jobs = {"order-1", "order-2"};
   write("latest", "order-1");
