@@ -41,9 +41,8 @@ constexpr auto kPolling = std::to_array<Wording>({
      "`lazuli tune` finds the setting for a shorter wait."},
     {"eager_polling", "An empty queue is polled far more often than messages come.",
      "Wait a fixed minute after each empty get, if messages may wait that long; `lazuli tune` "
-     "finds "
-     "the setting for a shorter wait. A back-off would save little here or cost more, since each "
-     "message starts it over."},
+     "finds the setting for a shorter wait. A back-off would save little here or cost more, since "
+     "each message starts it over."},
     {"uneven_polling",
      "An empty queue is polled often, at no one interval: by many instances behind one address, or "
      "by a back-off that messages keep restarting.",

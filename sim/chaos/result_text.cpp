@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/crypto.hpp"
 #include "base/inflate.hpp"
 #include "base/text/text.hpp"
 #include "emulator/account/call_record.hpp"
@@ -56,10 +55,7 @@ std::optional<std::string> final_text(const Entry& write, const Subject& target,
 }
 
 std::string readable_text(std::string_view bytes, std::size_t longest) {
-  std::string text(bytes);
-  if (const auto decoded = from_base64(text);
-      decoded && (is_xml_text(*decoded) || inflate(*decoded, 1)))
-    text = *decoded;
+  std::string text = out_of_base64(bytes).value_or(std::string(bytes));
   text = inflate(text, longest + 1).value_or(text);
   return text.size() <= longest && is_xml_text(text) ? text : "";
 }

@@ -84,10 +84,8 @@ Names names_under(std::string_view text, const Names& names, Fit fit, int layers
   if (const std::optional<std::string> inflated = inflate(text, kMostContentRead))
     return names_under(*inflated, names, fit, layers - 1);
   // Decoded first, since a short name can turn up in base64 by chance.
-  const std::optional<std::string> decoded = from_base64(text);
-  Names found = decoded && (is_xml_text(*decoded) || inflate(*decoded, 1))
-                    ? names_under(*decoded, names, fit, layers - 1)
-                    : Names{};
+  const std::optional<std::string> decoded = out_of_base64(text);
+  Names found = decoded ? names_under(*decoded, names, fit, layers - 1) : Names{};
   if (fit == Fit::whole_text) return found;
   if (found.empty()) found = names_in(text, names, fit);
   const bool is_escaped = text.find('\\') != std::string_view::npos;
@@ -109,6 +107,12 @@ Names names_within(std::string_view text, const Names& names, Fit fit) {
 bool can_turn_up_by_chance(std::string_view name) {
   const bool is_number = name.find_first_not_of("0123456789.,:+- ") == std::string_view::npos;
   return name.size() < (is_number ? kShortestTellingNumber : kShortestTellingText);
+}
+
+std::optional<std::string> out_of_base64(std::string_view text) {
+  std::optional<std::string> decoded = from_base64(text);
+  if (decoded && !is_xml_text(*decoded) && !inflate(*decoded, 1)) decoded.reset();
+  return decoded;
 }
 
 std::string head_of(const Content& content) { return content.slice(0, kMostContentRead).bytes(); }

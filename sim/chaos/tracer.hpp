@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ enum class Fit : std::uint8_t { any_part, whole_word, whole_text };
 Names names_within(std::string_view text, const Names& names, Fit fit = Fit::any_part);
 /// Whether a count, a time or an id may well hold the name.
 bool can_turn_up_by_chance(std::string_view name);
+/// What `text` decodes to, if it is base64 of text, gzip or zlib, and so not base64 by chance.
+std::optional<std::string> out_of_base64(std::string_view text);
 /// As much of a blob as a job is looked for in.
 std::string head_of(const Content& content);
 
